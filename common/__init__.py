@@ -1,0 +1,1 @@
+"""What every layer needs: refusals, the write lock and the activity log."""

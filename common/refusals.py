@@ -1,0 +1,9 @@
+"""The one kind of error that is meant for a person's eyes."""
+
+
+class Refusal(Exception):
+    """A request that was not carried out and changed nothing.
+
+    The message names the cause and, where there is one, the remedy. Screens and commands show it
+    as it stands.
+    """
