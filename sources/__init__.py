@@ -1,0 +1,1 @@
+"""Documents and their editions: reading them, finding quotes, comparing them."""

@@ -1,0 +1,57 @@
+"""What a comparison reports."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from sources.comparison.shifts import Shift
+from sources.text import Section, Span
+
+
+class Outcome(StrEnum):
+    UNCHANGED = "unchanged"
+    SECTION_CHANGED = "section_changed"
+    QUOTE_CHANGED = "quote_changed"
+    REMOVED = "removed"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of one citation."""
+
+    outcome: Outcome
+    reason: str
+    span: Span | None = None  # The quote, or its successor, in the new edition.
+    successors: tuple[Span, ...] = ()  # For a quote that is not intact: passages, likeliest first.
+    old_spans: tuple[Span, ...] = ()  # The sections to show as a diff.
+    new_spans: tuple[Span, ...] = ()
+    edit_key: str = ""  # Equal for flags that may be resolved at once; empty if this stands alone.
+    edit: str = ""  # That edit in words: "2021 → 2023".
+    shift: Shift = field(default_factory=Shift)
+
+
+class Change(StrEnum):
+    SAME = "same"
+    CHANGED = "changed"
+    RENAMED = "renamed"  # The same words under another heading.
+    MOVED = "moved"  # The same heading and words in another place.
+    ADDED = "added"
+    DROPPED = "dropped"
+    UNCHECKED = "unchecked"  # Part of it may be on a page without readable text.
+
+
+@dataclass(frozen=True)
+class SectionChange:
+    """What became of one section. An added one has no `old`, a dropped one no `new`."""
+
+    change: Change
+    old: Section | None
+    new: Section | None
+
+    @property
+    def old_spans(self) -> tuple[Span, ...]:
+        return (Span(self.old.start, self.old.end),) if self.old else ()
+
+    @property
+    def new_spans(self) -> tuple[Span, ...]:
+        return (Span(self.new.start, self.new.end),) if self.new else ()

@@ -1,0 +1,36 @@
+"""How risky the change to a quote is."""
+
+import re
+from dataclasses import dataclass
+
+from sources.folding import numbers
+
+_NEGATION = re.compile(
+    r"\b(?:not?|never|n?either|nor|none|cannot|without|except|unless|only|exclud\w+)\b"
+    r"|n['’]t\b|\bnon"
+)
+_MODAL = re.compile(r"\b(can|could|may|might|must|shall|should|will|would|ought)(?:not|n['’]t)?\b")
+_BOUND = re.compile(
+    r"[<>≤≥]=?|\b(?:at (?:least|most)|(?:more|less|fewer|greater) than|or (?:more|less|fewer))\b"
+)
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+@dataclass(frozen=True)
+class Shift:
+    """The changes to a quote that most often turn its meaning."""
+
+    number: bool = False  # Also if numbers changed places, or "at least" became "at most".
+    negation: bool = False
+    modal: bool = False
+
+
+def shift_between(quote: str, successor: str) -> Shift:
+    def differs(pattern: re.Pattern[str]) -> bool:
+        return pattern.findall(quote.lower()) != pattern.findall(successor.lower())
+
+    return Shift(
+        number=numbers(quote) != numbers(successor) or differs(_DIGITS) or differs(_BOUND),
+        negation=differs(_NEGATION),
+        modal=differs(_MODAL),
+    )

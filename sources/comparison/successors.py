@@ -1,0 +1,178 @@
+"""Which passage of the new edition a reader would take as a quote's new wording."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sources.comparison.pairing import Pairing
+from sources.comparison.passages import MOST_OFFERED, passages, terms
+from sources.diffs import unmatched
+from sources.sentences import sentences_of
+from sources.stream import stream
+from sources.text import Span, Text
+
+# How like the old sentence a successor must be. The farther it went, the surer it must be.
+_IN_ITS_SLOT = 0.33
+_IN_ITS_SECTION = 0.39
+_ELSEWHERE = 0.6
+
+_SAME_SENTENCE = 0.8  # A sentence this like another old one continues that one.
+_SAME_NEIGHBOUR = 0.6
+_JOINED_GAIN = 0.07  # How much better two sentences must fit than one to count as joined.
+_HOME_BONUS = 0.25
+_MOST_COMPARED = 150  # Sentences. In a longer section only a shortlist is compared.
+_MOST_INSERTED = 3  # Sentences that may come between the parts of one successor.
+
+
+class _Candidate(NamedTuple):
+    rank: float
+    likeness: float
+    sentence: int
+    at_home: bool
+
+
+class _Ranking(NamedTuple):
+    accepted: _Candidate | None
+    candidates: list[_Candidate]
+
+
+class Successors:
+    """Sentences are named by their index: `sentence` in the old edition, `found` in the new."""
+
+    def __init__(self, old: Text, new: Text, pairing: Pairing) -> None:
+        self._old, self._new, self._pairing = old, new, pairing
+        self._before, self._after = passages(old), passages(new)
+        self._rankings: dict[int, _Ranking] = {}
+
+    def of(self, quote: Span) -> tuple[Span | None, tuple[Span, ...]]:
+        """The passage that replaced a quote, and the others that might have, best first."""
+        spans = self._after.spans
+        rankings = [self._ranking(sentence) for sentence in sentences_of(self._old, quote)]
+        successor = None
+        if accepted := [ranking.accepted for ranking in rankings if ranking.accepted]:
+            best, reach = max(accepted).sentence, len(rankings) + _MOST_INSERTED
+            parts = [part.sentence for part in accepted if abs(part.sentence - best) < reach]
+            whole = Span(spans[min(parts)].start, spans[max(parts)].end)
+            successor = self._trimmed(quote, self._widened(quote, whole))
+        ranked = sorted((c for ranking in rankings for c in ranking.candidates), reverse=True)
+        others = [
+            span
+            for span in dict.fromkeys(spans[candidate.sentence] for candidate in ranked)
+            if not successor or span.end <= successor.start or span.start >= successor.end
+        ]
+        return successor, tuple(others[: MOST_OFFERED - bool(successor)])
+
+    def _ranking(self, sentence: int) -> _Ranking:
+        if sentence not in self._rankings:
+            candidates = self._candidates(sentence)
+            accepted = next((c for c in candidates if self._succeeds(sentence, c)), None)
+            self._rankings[sentence] = _Ranking(accepted, candidates)
+        return self._rankings[sentence]
+
+    def _candidates(self, sentence: int) -> list[_Candidate]:
+        """Best first: by likeness, by being in the same section, then by their neighbours."""
+        wanted, span = self._before.bags[sentence], self._before.spans[sentence]
+        home = _sentences_in(self._new, self._pairing.heirs(self._old.section_index(span.start)))
+        among = {*self._after.shortlist(wanted), *(home if len(home) <= _MOST_COMPARED else ())}
+        candidates = [
+            _Candidate(likeness + _HOME_BONUS * (found in home), likeness, found, found in home)
+            for likeness, found in self._after.ranked(wanted, among)
+        ]
+        best = sorted(candidates, key=lambda c: -c.rank)[: 2 * MOST_OFFERED]
+        if len(best) > 1 and best[0].rank == best[1].rank:
+            best.sort(key=lambda c: (-c.rank, -sum(self._neighbours(sentence, c.sentence))))
+        return best
+
+    def _succeeds(self, sentence: int, candidate: _Candidate) -> bool:
+        """Alike enough, and not the continuation of a look-alike that was already there."""
+        _, likeness, found, at_home = candidate
+        if likeness < (_IN_ITS_SLOT if at_home else _ELSEWHERE):
+            return False
+        rivals = self._rivals(sentence, candidate)
+        if self._stood_there(found, rivals):
+            return False
+        bag = self._after.bags[found]
+        claim, rival = max(
+            ((self._after.likeness(self._before.bags[at], bag), at) for at in rivals),
+            default=(0.0, sentence),
+        )
+        if not at_home:
+            return claim < min(likeness, _SAME_SENTENCE)
+        if claim > likeness:
+            # Two sentences were joined if what the rival leaves over is this one's.
+            own, taken = self._before.bags[sentence], self._before.bags[rival]
+            return self._after.likeness(own - taken, bag - taken) >= _IN_ITS_SECTION or (
+                likeness >= _SAME_NEIGHBOUR and self._went_elsewhere(rival, found, claim)
+            )
+        in_slot = min(self._neighbours(sentence, found)) >= _SAME_NEIGHBOUR
+        return likeness >= _IN_ITS_SECTION or in_slot
+
+    def _rivals(self, sentence: int, candidate: _Candidate) -> set[int]:
+        """The other old sentences that a new one could continue."""
+        found = candidate.sentence
+        section = self._new.section_index(self._after.spans[found].start)
+        sources = self._pairing.forebears(section)
+        rivals = _sentences_in(self._old, sources)
+        if not 0 < len(rivals) <= _MOST_COMPARED:
+            rivals = set(self._before.shortlist(self._after.bags[found]))
+        return rivals - {sentence}
+
+    def _stood_there(self, found: int, rivals: set[int]) -> bool:
+        """Whether other old sentences account for every copy of a new one in its section."""
+        old, new = stream(self._old), stream(self._new)
+        span = self._after.spans[found]
+        wording = new.piece(span)
+        before = sum(old.piece(self._before.spans[at]) == wording for at in rivals)
+        section = self._new.section_at(span.start)
+        return before >= new.piece(Span(section.start, section.end)).count(wording)
+
+    def _went_elsewhere(self, rival: int, found: int, claim: float) -> bool:
+        """Whether a rival has a better continuation of its own."""
+        return any(
+            other.at_home and other.sentence != found and other.likeness >= claim
+            for other in self._candidates(rival)
+        )
+
+    def _neighbours(self, sentence: int, found: int) -> list[float]:
+        """How alike the sentences before the two are, and those after."""
+        before, after = self._before.bags, self._after.bags
+        return [
+            self._after.likeness(before[sentence + step], after[found + step])
+            if 0 <= sentence + step < len(before) and 0 <= found + step < len(after)
+            else 0.0
+            for step in (-1, 1)
+        ]
+
+    def _widened(self, quote: Span, successor: Span) -> Span:
+        """Take in a neighbouring sentence if the quote was split in two."""
+        spans, sentences = self._after.spans, sentences_of(self._new, successor)
+        wider = [
+            Span(spans[max(sentences.start - 1, 0)].start, successor.end),
+            Span(successor.start, spans[min(sentences.stop, len(spans) - 1)].end),
+        ]
+        wanted = self._before.bag(quote)
+        fits = {span: self._after.likeness(wanted, self._after.bag(span)) for span in wider}
+        fits[successor] = self._after.likeness(wanted, self._after.bag(successor)) + _JOINED_GAIN
+        return max(fits, key=fits.__getitem__)
+
+    def _trimmed(self, quote: Span, successor: Span) -> Span:
+        """For a quote of part of a sentence, the matching part of the new sentence."""
+        spans, sentences = self._before.spans, sentences_of(self._old, quote)
+        whole = Span(spans[sentences[0]].start, spans[sentences[-1]].end)
+        if whole == quote:
+            return successor
+        start, end = quote.start - whole.start, quote.end - whole.start
+        new_start, new_end = start, end
+        for old, new in unmatched(
+            terms(self._old)[slice(*whole)], terms(self._new)[slice(*successor)]
+        ):
+            if old.start <= start:
+                new_start = new.start if start < old.end else start + new.end - old.end
+            if old.start < end:
+                new_end = new.end + max(0, end - old.end)
+        part = Span(successor.start + new_start, successor.start + new_end)
+        return part if part.start < part.end else successor
+
+
+def _sentences_in(text: Text, sections: Iterable[int]) -> set[int]:
+    spans = (Span(text.sections[at].start, text.sections[at].end) for at in sections)
+    return {sentence for span in spans for sentence in sentences_of(text, span)}

@@ -1,0 +1,128 @@
+"""The one normalisation: what may differ between two printings of the same words.
+
+Folding removes spaces, bullets and hyphens between letters, and gives quotation marks, dashes
+and ligatures one form each. Whatever could alter a number survives it: digits, decimal points,
+signs of comparison, and dashes next to digits. So does letter case.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+
+# Stands between words while they are folded together. No stored text holds it.
+_GAP = "\0"
+
+_FORMS = {
+    "'": "‘’‚‛ʼʹ′´`‹›",
+    '"': "“”„‟″«»",
+    "-": "‐‑‒–—―−﹘﹣\u00ad\ufffe",  # The last two mark a hyphen at a line's end.
+    "/": "⁄∕",
+    "≤": "⩽≦",
+    "≥": "⩾≧",
+    # Characters without width, then bullets, among them those of Symbol and Wingdings.
+    "": "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff•◦‣⁃▪■●○➢\uf0b7\uf0a7\uf0d8",
+}
+_PLAIN = {variant: plain for plain, variants in _FORMS.items() for variant in variants}
+
+_BEYOND_ASCII = re.compile(r"[^\0-_a-~]")  # And the grave accent, once typed as a quotation mark.
+_SPACE = re.compile(r"\s+")
+# Leaders and rules are as long as the layout needs. The point of ".5" is not part of one.
+# These patterns open with a plain character, which lets `re` skip quickly through a whole edition.
+_LEADER = re.compile(r"\.(?:\.|\0+\.(?!\d))+|__+|-(?<=----)-+")
+_TYPED_DASH = re.compile(r"--(?<!---)(?!-)")
+_LETTER = r"[^\W\d_¼-¾⅐-⅞]"
+_HYPHEN = re.compile(rf"-(?=\0*(?:{_LETTER}|$))")
+_IS_LETTER = re.compile(_LETTER).match
+
+
+def fold(words: str, *, caseless: bool = False) -> str:
+    """The form in which two passages are equal if they have the same words."""
+    folded = "".join(fold_words(words.replace(_GAP, "").split()))
+    return lower(folded) if caseless else folded
+
+
+def fold_words(words: Sequence[str]) -> list[str]:
+    """Each word's share of the folded passage, which is empty for a bullet or a lone dash."""
+    if not words:
+        return []
+    joined = unicodedata.normalize("NFC", _GAP.join(words))
+    joined = _SPACE.sub("", _BEYOND_ASCII.sub(_plain, joined)).replace("''", '"')
+    joined = _LEADER.sub(lambda run: run[0][0] + _GAP * run[0].count(_GAP), joined)
+    joined = _TYPED_DASH.sub("-", joined)
+    return _HYPHEN.sub(_unless_in_word, joined).split(_GAP)
+
+
+def lower(folded: str) -> str:
+    """Lower case of the same length, so that an offset holds in both forms."""
+    return folded.replace("İ", "i").lower().replace("ς", "σ")
+
+
+def join(folded_words: Sequence[str]) -> str:
+    """Folded words as one string that keeps numbers apart: cells 1, 25 are not cells 12, 5."""
+    joined = _GAP.join(folded_words)
+    return re.sub(r"(?<=\d)\0+(?=[.-]?\d)", " ", joined).replace(_GAP, "")
+
+
+def _unless_in_word(hyphen: re.Match[str]) -> str:
+    """A hyphen before a letter stays only if a digit or punctuation comes before it."""
+    at = hyphen.start() - 1
+    while at >= 0 and hyphen.string[at] == _GAP:
+        at -= 1
+    return "" if at < 0 or _IS_LETTER(hyphen.string, at) else "-"
+
+
+def _plain(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _PLAIN:
+        return _PLAIN[character]
+    if unicodedata.category(character) == "No":  # 10² is not 102, nor 1½ 11/2.
+        return character
+    return unicodedata.normalize("NFKC", character)
+
+
+_UNITS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_TEENS = [f"{stem}teen" for stem in ("thir", "four", "fif", "six", "seven", "eigh", "nine")]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_SPELLED = {
+    **{word: at for at, word in enumerate(["zero", *_UNITS, "ten", "eleven", "twelve", *_TEENS])},
+    **{word: 10 * at for at, word in enumerate(_TENS, 2)},
+}
+_SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_NUMBER = re.compile(
+    rf"""
+    (?:
+        (?P<minus>(?<![^\s(\[=])(?<!\d\s)-)?
+        (?<![^\W_])
+        (?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+)?|(?<!\.)\.\d+)
+      | \b(?P<spelled>
+            (?:{"|".join(_TENS)})[-\s](?:{"|".join(_UNITS)})
+          | {"|".join(word for word in _SPELLED if word != "one")}
+            # "One" is mostly a pronoun, so it counts only before a unit.
+          | one(?=[-\s](?:percent|year|month|week|day|hour|{"|".join(_SCALES)}))
+        )\b
+    )
+    (?:\s(?P<scale>{"|".join(_SCALES)})\b)?
+    """,
+    re.VERBOSE,
+)
+
+
+def numbers(words: str) -> set[str]:
+    """The numbers and years that a passage states: 65,000, 65000.0 and 65 thousand are one.
+
+    Digits that follow a letter, as in table B19013, are a name and not a number.
+    """
+    plain = _SPACE.sub(" ", _BEYOND_ASCII.sub(_plain, words)).lower()
+    return {_value(match) for match in _NUMBER.finditer(plain)}
+
+
+def _value(match: re.Match[str]) -> str:
+    if match["digits"]:
+        value = Decimal((match["minus"] or "") + match["digits"].replace(",", ""))
+    else:
+        value = Decimal(sum(_SPELLED[word] for word in re.split("[- ]", match["spelled"])))
+    if match["scale"]:
+        value *= _SCALES[match["scale"]]
+    digits = f"{value:f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits

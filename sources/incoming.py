@@ -1,0 +1,62 @@
+"""A file on its way into the library: read first, which is slow, and kept afterwards."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from common.refusals import Refusal
+from sources import files, reading
+from sources.models import Edition, StoredFile
+from sources.reading import stored
+from sources.searching import Index
+from sources.text import Text
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A file that has been read. Nothing of it is stored yet, unless it is an upload."""
+
+    name: str
+    kind: str
+    sha256: str
+    text: Text
+    index: Index
+    open: Callable[[], IO[bytes]]
+
+    @classmethod
+    def of(cls, row: StoredFile) -> "Incoming":
+        return cls(
+            row.file_name,
+            row.kind,
+            row.sha256,
+            row.text,
+            row.index,
+            lambda: files.opened(row.file.name),
+        )
+
+    def refuse_if_known(self) -> None:
+        if twin := Edition.objects.standing().filter(sha256=self.sha256).first():
+            raise Refusal(f"{self.name} is already in the library, as {twin}.")
+
+    def keep(self) -> dict[str, str]:
+        """Store the file with its text and index. Returns the fields of a `StoredFile`."""
+        with files.all_or_none() as batch, self.open() as content:
+            return {
+                "file_name": self.name,
+                "kind": self.kind,
+                "sha256": self.sha256,
+                "file": batch.keep(f"editions/{self.sha256}", content),
+                "text_file": batch.keep_bytes("texts", stored.dumps(self.text)),
+                "index_file": batch.keep_bytes("indexes", self.index.dumps()),
+            }
+
+
+def read_file(path: Path, name: str = "", progress: reading.Progress | None = None) -> Incoming:
+    """Read the file that its owner knows as `name`. This is slow: call it outside the lock."""
+    name = "".join(filter(str.isprintable, name or path.name))[-255:]
+    kind, text = reading.read(path, name, progress)
+    with path.open("rb") as content:
+        sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+    return Incoming(name, kind, sha256, text, Index.of(text), lambda: path.open("rb"))

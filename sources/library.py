@@ -1,0 +1,211 @@
+"""Storing editions and keeping them in order.
+
+Each of these verbs bears on citations, so screens and commands call the verb of the same name in
+`curation.editions`, which runs the checks in the same transaction.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from sources.catalog import Catalog, key_of
+from sources.incoming import Incoming
+from sources.models import NAME_LENGTH, TITLE_LENGTH, URL_LENGTH, Alias, Document, Edition, Upload
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a person says of an edition. Without a title, the file's own is taken."""
+
+    label: str
+    title: str = ""
+    url: str = ""
+    aliases: Sequence[str] = ()
+
+
+class OutOfOrder(Refusal):
+    """The label says that the edition is not the newest, and no position was given."""
+
+
+@exclusive()
+def store_edition(
+    document_id: str,
+    incoming: Incoming,
+    details: Details,
+    *,
+    by: str,
+    before: str = "",
+    newest: bool = False,
+) -> Edition:
+    """Add an edition to a document, which is created if need be.
+
+    It goes before the edition labelled `before`, or else last. `newest` says that last is meant,
+    whatever year the label holds.
+    """
+    incoming.refuse_if_known()
+    document = _document(document_id)
+    order = document.standing_editions
+    edition = Edition(
+        document=document,
+        by=by,
+        position=0,
+        title=(incoming.text.title or PurePath(incoming.name).stem)[:TITLE_LENGTH],
+        page_labels=[page.label for page in incoming.text.pages],
+        unreadable_pages=incoming.text.unreadable_pages,
+    )
+    aliases = _take_details(edition, details)
+    if not (before or newest):
+        _refuse_an_earlier_year(edition, order)
+    order.insert(_place_of(before, document) if before else len(order), edition)
+
+    for field, value in incoming.keep().items():
+        setattr(edition, field, value)
+    edition.save()
+    _set_aliases(edition, aliases)
+    _number(order)
+    Upload.objects.filter(sha256=edition.sha256).delete()
+    activity.record(by, "added edition", edition, incoming.name)
+    return edition
+
+
+@exclusive()
+def describe(edition: Edition, details: Details, *, by: str) -> None:
+    """Change an edition's label, title, URL and aliases."""
+    _refresh(edition)
+    was = _described(edition)
+    _set_aliases(edition, _take_details(edition, details))
+    edition.save(update_fields=["label", "title", "url"])
+    if (now := _described(edition)) != was:
+        activity.record(by, "described edition", edition, f"Was {was}. Now {now}.")
+
+
+@exclusive()
+def reorder(document: Document, order: Sequence[int], *, by: str) -> None:
+    """Put a document's editions in the order of their keys, oldest first."""
+    editions = document.editions.standing().in_bulk()
+    if sorted(order) != sorted(editions):
+        raise Refusal(f"The editions of {document} have changed meanwhile. Look at them again.")
+    _number([editions[pk] for pk in order])
+    labels = ", ".join(editions[pk].label for pk in order)
+    activity.record(by, "reordered editions of", document, f"Oldest first: {labels}.")
+
+
+@exclusive()
+def withdraw(edition: Edition, *, by: str) -> None:
+    """Take an edition out of use. Its file stays for the record; its label and ids are free."""
+    _refresh(edition)
+    activity.record(by, "withdrew edition", edition, f"It was {_described(edition)}.")
+    edition.aliases.all().delete()
+    edition.withdrawn = True
+    edition.save(update_fields=["withdrawn"])
+
+
+def year_in(label: str) -> int | None:
+    """The latest year that a label or title names."""
+    return max(map(int, _YEAR.findall(label)), default=None)
+
+
+def _refresh(edition: Edition) -> None:
+    edition.refresh_from_db()
+    if edition.withdrawn:
+        raise Refusal(f"{edition} has been withdrawn.")
+
+
+def _document(document_id: str) -> Document:
+    """The document that an id or an alias names, or a new one."""
+    name = _name(document_id, "A document's id")
+    if named := Catalog().find(name):
+        name = named.document.name
+    return Document.objects.get_or_create(key=key_of(name), defaults={"name": name})[0]
+
+
+def _take_details(edition: Edition, details: Details) -> list[str]:
+    """Check the details and set them on the edition, unsaved. Returns its aliases."""
+    edition.label = _name(details.label, "An edition's label")
+    for other in edition.document.editions.standing().exclude(pk=edition.pk):
+        if key_of(other.label) == key_of(edition.label):
+            raise Refusal(f"{edition.document} already has an edition labelled {other.label}.")
+    if details.title.strip():
+        edition.title = _name(details.title, "A title", TITLE_LENGTH)
+    edition.url = _url(details.url.strip())
+
+    aliases: dict[str, str] = {}
+    catalog = Catalog()
+    for alias in details.aliases:
+        name = _name(alias, "An alias")
+        named = catalog.find(name)
+        if named and named.edition not in (None, edition):
+            raise Refusal(f"The alias {name} already names {named.edition}.")
+        if named and named.document != edition.document:
+            raise Refusal(f"The alias {name} is the id of another document.")
+        aliases.setdefault(key_of(name), name)
+    return list(aliases.values())
+
+
+def _name(given: str, what: str, length: int = NAME_LENGTH) -> str:
+    name = " ".join(given.split())
+    if not name:
+        raise Refusal(f"{what} cannot be empty.")
+    if not name.isprintable():
+        raise Refusal(f"{what} cannot hold control characters.")
+    if len(key_of(name)) > length:
+        raise Refusal(f"{what} cannot be longer than {length} characters.")
+    return name
+
+
+def _url(url: str) -> str:
+    refusal = Refusal(
+        "An edition's URL must be a web address that starts with https:// or http://."
+    )
+    if len(url) > URL_LENGTH or not url.isprintable():
+        raise refusal
+    try:
+        if url:
+            URLValidator(["http", "https"])(url)
+    except ValidationError:
+        raise refusal from None
+    return url
+
+
+def _refuse_an_earlier_year(edition: Edition, order: list[Edition]) -> None:
+    """Checks run against the last edition, so an old file put there would hide what is new."""
+    year = year_in(edition.label)
+    if year and order and year < (year_in(order[-1].label) or 0):
+        raise OutOfOrder(
+            f"The label {edition.label} precedes {order[-1].label}, the newest edition of "
+            f"{edition.document}. Give its position."
+        )
+
+
+def _place_of(label: str, document: Document) -> int:
+    labels = [edition.label for edition in document.standing_editions]
+    for place, other in enumerate(labels):
+        if key_of(other) == key_of(label):
+            return place
+    known = f"Its editions are {', '.join(labels)}." if labels else "It has no edition yet."
+    raise Refusal(f"{document} has no edition labelled {label}. {known}")
+
+
+def _set_aliases(edition: Edition, names: list[str]) -> None:
+    edition.aliases.all().delete()
+    Alias.objects.bulk_create(Alias(edition=edition, name=name, key=key_of(name)) for name in names)
+
+
+def _number(order: list[Edition]) -> None:
+    for position, edition in enumerate(order, 1):
+        edition.position = position
+    Edition.objects.bulk_update(order, ["position"])
+
+
+def _described(edition: Edition) -> str:
+    aliases = [alias.name for alias in edition.aliases.all()]
+    return "; ".join(filter(None, [edition.label, edition.title, edition.url, *aliases]))

@@ -1,0 +1,49 @@
+"""Reading a PDF, a Word file or a saved web page into a `Text`."""
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from common.refusals import Refusal
+from sources.reading import limits, stored
+from sources.reading.formats import Kind, kind_of
+from sources.reading.workers import Crashed, Hung, Tag, Worker
+from sources.text import Text
+
+Progress = Callable[[int, int], None]
+
+
+class Reading(NamedTuple):
+    kind: Kind
+    text: Text
+
+
+def read(path: Path, name: str, progress: Progress | None = None) -> Reading:
+    """Read the file at `path`, which its owner knows as `name`, in a process of its own.
+
+    `progress` is told how many pages are read and how many there are.
+    """
+    try:
+        kind = kind_of(path, name)
+        return Reading(kind, stored.loads(_parse(path, kind, progress)))
+    except Refusal as refusal:
+        raise Refusal(f"{name} {refusal}") from refusal.__cause__
+
+
+def _parse(path: Path, kind: Kind, progress: Progress | None) -> bytes:
+    deadline = time.monotonic() + limits.READING_SECONDS
+    try:
+        with Worker("sources.reading.parsing") as worker:
+            worker.send(json.dumps([kind, str(path)]).encode())
+            while True:
+                tag, answer = worker.receive(min(limits.STEP_SECONDS, deadline - time.monotonic()))
+                if tag is Tag.RESULT:
+                    return answer
+                if progress:
+                    progress(*json.loads(answer))
+    except Hung:
+        raise Refusal(f"took too long to read, so reading was stopped. {limits.RESAVE}") from None
+    except Crashed as crash:
+        raise Refusal(f"crashed the reader, and is probably damaged. {limits.RESAVE}") from crash

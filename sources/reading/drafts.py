@@ -1,0 +1,90 @@
+"""What each format's reader produces, and how that becomes a `Text`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from sources.reading.signs import SIGNS
+from sources.text import Block, BlockKind, Section, Text
+
+# Control and zero-width characters print nothing, and a database may refuse them.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_CHARACTERS = {
+    **SIGNS,
+    # Windows' quotation marks and dashes, in text that was taken for Latin-1.
+    **{code: bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)},
+    **dict(zip(map(ord, "ﬀﬁﬂﬃﬄﬅﬆ"), ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True)),
+}
+# Full stops, colons and dashes that only part a run-in heading from its paragraph.
+_HEADING_END = " .:-–—―"
+
+
+class Wording(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def marker(self) -> bool: ...
+
+
+W = TypeVar("W", bound=Wording)
+
+
+@dataclass(slots=True)
+class Draft(Generic[W]):
+    """A block before its words have positions. A footnote follows the block that refers to it."""
+
+    kind: BlockKind
+    words: list[W]
+    level: int = 0  # A heading stands under the nearest one before it with a lower level.
+    cells: Sequence[int] = ()  # Counted from the block's first word.
+
+
+def printable(text: str) -> str:
+    """The characters that a reader sees, as they would be typed."""
+    return _INVISIBLE.sub("", text.translate(_CHARACTERS))
+
+
+def in_reading_order(drafts: Iterable[Draft[W]]) -> list[Draft[W]]:
+    """The drafts that have words, with each footnote moved to the end of its section."""
+    ordered: list[Draft[W]] = []
+    footnotes: list[Draft[W]] = []
+    for draft in drafts:
+        if not draft.words:
+            continue
+        if draft.kind is BlockKind.HEADING:
+            ordered += footnotes
+            footnotes = []
+        (footnotes if draft.kind is BlockKind.FOOTNOTE else ordered).append(draft)
+    return ordered + footnotes
+
+
+def assemble(title: str, drafts: Iterable[Draft[W]]) -> Text:
+    words: list[Wording] = []
+    blocks = []
+    headings: list[tuple[int, str]] = []
+    openings: list[tuple[tuple[str, ...], int, int]] = []
+    for draft in in_reading_order(drafts):
+        start = len(words)
+        words += draft.words
+        blocks.append(Block(draft.kind, start, len(words), tuple(start + at for at in draft.cells)))
+        if draft.kind is BlockKind.HEADING:
+            headings = [above for above in headings if above[0] < draft.level]
+            headings.append((draft.level, _wording(draft.words).rstrip(_HEADING_END)))
+            openings.append((tuple(name for _, name in headings), start, len(words)))
+        elif not openings:
+            openings.append(((), 0, 0))
+    ends = [start for _, start, _ in openings[1:]] + [len(words)]
+    return Text(
+        title=" ".join(printable(title).split()),
+        words=[word.text for word in words],
+        blocks=blocks,
+        sections=[Section(*opening, end) for opening, end in zip(openings, ends, strict=False)],
+        markers=frozenset(at for at, word in enumerate(words) if word.marker),
+    )
+
+
+def _wording(words: Iterable[Wording]) -> str:
+    return " ".join(word.text for word in words if not word.marker)

@@ -1,0 +1,130 @@
+"""A page's characters as styled words, in PDFium's order.
+
+Most of the time spent on a PDF is spent here, so a word is asked for its two ends only, and a
+style is worked out once for each of the page's text objects.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, pairwise
+from statistics import median_low
+
+from sources.reading.pdf import fonts
+from sources.reading.pdf.characters import Characters
+from sources.reading.pdf.frames import Frame, Frames
+from sources.reading.pdf.lines import BLACK, Style, Word
+
+_HYPHENS = fonts.LINE_END_HYPHENS
+_TOKEN = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?|[{_HYPHENS}]")
+_SLANT = 0.15  # A roman font sheared by more than this stands in for an italic one.
+_LOST_SPACE = 0.14  # In ems. PDFium overlooks so narrow a space.
+_DARK = 70  # Producers disagree on what black is.
+
+_shared_style = cache(Style)
+
+
+@dataclass(slots=True, eq=False)
+class _Setting:
+    """How one text object is set."""
+
+    style: Style
+    frame: Frame
+    baseline: float
+
+
+_Run = tuple[int, int, _Setting]  # The characters from one position up to another.
+
+
+class Extractor:
+    def __init__(self, characters: Characters, page: int, frames: Frames) -> None:
+        self._characters, self._page, self._frames = characters, page, frames
+        self._text = characters.text()
+        self._settings: dict[int, _Setting] = {}
+        self._faces: dict[int, tuple[bool, bool, str]] = {}
+        self._lost_a_space = False
+
+    def words(self) -> list[Word]:
+        tokens = [token.span() for token in _TOKEN.finditer(self._text)]
+        words = []
+        current = None
+        for start, end in tokens:
+            last = self._setting(end - 1)
+            # A text object's characters are consecutive, so one end mostly tells of the whole.
+            if last is current or last is self._setting(start):
+                words.append(self._word(start, end, last))
+            else:
+                words += self._pieces(self._objects(start, end))
+            current = last
+        # A producer that leaves out spaces between text objects leaves them out inside, too.
+        if self._lost_a_space:
+            words = [word for token in tokens for word in self._pieces(self._letters(*token))]
+        return [word for word in words if word.text]
+
+    def _objects(self, start: int, end: int) -> Iterator[_Run]:
+        for setting, run in groupby(range(start, end), key=self._setting):
+            places = list(run)
+            yield places[0], places[-1] + 1, setting
+
+    def _letters(self, start: int, end: int) -> Iterator[_Run]:
+        return ((at, at + 1, self._setting(at)) for at in range(start, end))
+
+    def _pieces(self, runs: Iterable[_Run]) -> list[Word]:
+        """A token, parted where its style changes and where a space was lost."""
+        parts = [self._word(*run) for run in runs]
+        gaps = [part.left - last.right for last, part in pairwise(parts)]
+        tracking = max(median_low(gaps), 0) if len(gaps) > 1 else 0  # Letters may be spaced out.
+        pieces = parts[:1]
+        for part, gap in zip(parts[1:], gaps, strict=True):
+            last, size = pieces[-1], part.style.size
+            alike = part.style == last.style and abs(part.baseline - last.baseline) < size / 10
+            part.attached = gap - tracking < _LOST_SPACE * size
+            if alike and part.attached:
+                last.text, last.right = last.text + part.text, part.right
+            else:
+                pieces.append(part)
+                self._lost_a_space |= alike and last.text.isalpha() and part.text.isalpha()
+        return pieces
+
+    def _word(self, start: int, end: int, setting: _Setting) -> Word:
+        turn, first_edge, last_edge, origin, sign, _ = setting.frame
+        left = origin + sign * getattr(self._characters.box(start), first_edge)
+        right = origin + sign * getattr(self._characters.box(end - 1), last_edge)
+        if right < left:  # Written from right to left.
+            left, right = right, left
+        text = fonts.legible(self._text[start:end])
+        return Word(text, setting.style, self._page, turn, left, right, setting.baseline)
+
+    def _setting(self, at: int) -> _Setting:
+        text_object = self._characters.text_object(at)
+        setting = self._settings.get(text_object)
+        if setting is None:
+            setting = self._settings[text_object] = self._describe(at)
+        return setting
+
+    def _describe(self, at: int) -> _Setting:
+        characters = self._characters
+        matrix, nominal = characters.matrix(at), characters.font_size(at)
+        a, b, c, d = matrix.a, matrix.b, matrix.c, matrix.d
+        # The nominal size is often 1, with the real one in the matrix.
+        width = math.hypot(a, b) or 1.0
+        height = abs(a * d - b * c) / width or 1.0
+        frame = self._frames.along(a, b) if nominal >= 0 else self._frames.along(-a, -b)
+        bold, italic, family = self._face(at)
+        colour = characters.colour(at)
+        style = _shared_style(
+            max(round(abs(nominal) * height, 1), 1.0),
+            bold or characters.is_stroked(at),
+            italic or abs(a * c + b * d) / (width * height) > _SLANT,
+            family,
+            colour if max(colour) > _DARK else BLACK,
+        )
+        return _Setting(style, frame, frame.depth(matrix.e, matrix.f))
+
+    def _face(self, at: int) -> tuple[bool, bool, str]:
+        font = self._characters.font(at)
+        if font not in self._faces:
+            self._faces[font] = fonts.face(*self._characters.font_name_and_flags(at))
+        return self._faces[font]

@@ -1,0 +1,39 @@
+"""What a font's name and description say about its look, and what its odd characters mean."""
+
+import re
+from functools import cache
+
+from sources.reading.drafts import printable
+
+_SUBSET = re.compile(r"^[A-Z]{6}\+")
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|demi|semib|extrab)|[-,](Bd|Blk|Hv|Medi|Smbd)|(Bd|BI)(It|Cn)?$"
+    r"|^(CM(SS)?BX|CMB\d|SF[BS]X)"
+)
+_ITALIC = re.compile(r"(?i:ital|obli|slant)|(It|BI|Obl)$|^(CM(BX)?(TI|SL)|SF(TI|BI|SL))")
+_FAMILY_END = re.compile(r"[-,]|PS|MT|Bold|Italic|Bd|It$|BI$|\d")
+_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18  # ISO 32000, font descriptor flags.
+
+# PDFium's two ways to write a hyphen at the end of a line.
+LINE_END_HYPHENS = "\x02\ufffe"
+
+
+@cache
+def face(name: str, flags: int) -> tuple[bool, bool, str]:
+    """Whether a font is bold, whether it is italic, and its family."""
+    name = _SUBSET.sub("", name).replace(" ", "")
+    return (
+        bool(_BOLD.search(name) or flags & _FORCE_BOLD_FLAG),
+        bool(_ITALIC.search(name) or flags & _ITALIC_FLAG),
+        _FAMILY_END.split(name)[0],
+    )
+
+
+def legible(text: str) -> str:
+    """A word's characters as a person would type them."""
+    if text.isascii() and text.isprintable():
+        return text
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if paired.endswith((*LINE_END_HYPHENS, "\xad")):  # A soft hyphen shows where it breaks a word.
+        paired = paired[:-1] + "-"
+    return printable(paired).replace(" ", "")

@@ -1,0 +1,151 @@
+"""Which paragraphs are headings on lines of their own.
+
+A heading that is wrongly seen cuts a section short, and a change beyond it then goes unnoticed.
+One that is overlooked only makes a section longer. So typography proposes a heading, and its
+wording and its surroundings must agree.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from sources.reading import titles
+from sources.reading.pdf import prose
+from sources.reading.pdf.lines import Line
+from sources.reading.pdf.paragraphs import Paragraph
+from sources.reading.pdf.proposals import Heading, Look, Strength, propose
+
+_SUBTITLE_REACH = 3.2  # In ems below "Chapter 3".
+_SHORT = 5  # Lines, of a subtitle or a table's cell.
+_HABIT = 2  # Times that a look must introduce running text, and in a third of its uses.
+
+
+def standing_headings(
+    paragraphs: list[Paragraph], contents: set[Line], bookmarks: Mapping[int, set[str]]
+) -> dict[Paragraph, Heading]:
+    """A label such as "Chapter 3" and the title under it are made one paragraph on the way."""
+    _join_subtitles(paragraphs, contents)
+    proposed = {
+        paragraph: heading
+        for at, paragraph in enumerate(paragraphs)
+        if paragraph.lines[-1] not in contents
+        and (heading := propose(paragraph, bookmarks.get(paragraph.lines[0].page, set())))
+        and (heading.strength is Strength.CERTAIN or not _has_company(paragraphs, at))
+    }
+    exhibits = _in_exhibits(paragraphs, proposed)
+    introducing = _introducing_text(paragraphs, proposed, exhibits)
+    tried = Counter(proposed[p].look for p in proposed if p in introducing or p not in exhibits)
+    proven = Counter(proposed[paragraph].look for paragraph in introducing)
+
+    def holds(paragraph: Paragraph, heading: Heading) -> bool:
+        habit = proven[heading.look] >= max(_HABIT, tried[heading.look] / 3)
+        match heading.strength:
+            case Strength.CERTAIN:
+                return True
+            case Strength.STRONG:
+                return paragraph in introducing or paragraph not in exhibits
+            case Strength.BOLD:
+                return paragraph in introducing or (habit and paragraph not in exhibits)
+            case Strength.WEAK:
+                free = heading.look.style.bold and paragraph not in exhibits
+                known = habit or titles.depth_of(heading.text) > 1
+                return (known and paragraph in introducing) or (habit and free)
+
+    return {
+        paragraph: heading for paragraph, heading in proposed.items() if holds(paragraph, heading)
+    }
+
+
+def _join_subtitles(paragraphs: list[Paragraph], contents: set[Line]) -> None:
+    for at in reversed(range(len(paragraphs) - 1)):
+        label, title = paragraphs[at : at + 2]
+        last, line = label.lines[-1], title.lines[0]
+        if (
+            len(label.lines) == 1
+            and titles.DIVISION.fullmatch(last.text)
+            and line not in contents
+            and line.page == last.page
+            and 0 < line.baseline - last.baseline < _SUBTITLE_REACH * max(last.size, line.size)
+            and len(title.lines) < _SHORT
+            and not title.is_row
+            and not title.lines[-1].ends_sentence
+            and not titles.NUMBER.match(title.text)
+            and titles.could_be_title(title.text)
+        ):
+            label.lines += paragraphs.pop(at + 1).lines
+
+
+def _has_company(paragraphs: Sequence[Paragraph], at: int) -> bool:
+    """Whether the text just before or after stands beside it, as a table's other cells do."""
+    lines = paragraphs[at].lines
+    top, bottom = lines[0].baseline - lines[0].size, lines[-1].baseline + lines[0].size / 2
+    return any(
+        line.page == lines[0].page and top < line.baseline < bottom and not line.overlaps(lines[0])
+        for other in paragraphs[max(at - 1, 0) : at + 2]
+        if other is not paragraphs[at] and _could_be_cell(other, lines[0])
+        for line in (other.lines[0], other.lines[-1])
+    )
+
+
+def _could_be_cell(other: Paragraph, line: Line) -> bool:
+    beside_heading = other.is_running_text and line.size >= prose.LARGER * other.lines[0].size
+    return len(other.lines) <= _SHORT and not beside_heading
+
+
+def _in_exhibits(
+    paragraphs: Sequence[Paragraph], proposed: Mapping[Paragraph, Heading]
+) -> set[Paragraph]:
+    """The insides of tables and figures: from a caption to the next sentence."""
+    inside: set[Paragraph] = set()
+    is_open = False
+    for before, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
+        heading = proposed.get(paragraph)
+        if titles.CAPTION.match(paragraph.lines[0].text):
+            is_open = True
+            inside -= {before}  # A line just above a caption is not in the table before.
+        elif _is_text(paragraph) or (heading and heading.strength is Strength.CERTAIN):
+            is_open = False
+        if is_open:
+            inside.add(paragraph)
+    return inside
+
+
+def _introducing_text(
+    paragraphs: Sequence[Paragraph], proposed: Mapping[Paragraph, Heading], exhibits: set[Paragraph]
+) -> set[Paragraph]:
+    """The proposals that text follows, directly or after headings of another look."""
+    introducing = set()
+    text: Paragraph | None = None
+    next_look: Look | None = None
+    for paragraph in reversed(paragraphs):
+        heading = proposed.get(paragraph)
+        if heading is None:
+            reads = paragraph not in exhibits and _has_sentence(paragraph)
+            text, next_look = paragraph if reads else None, None
+            continue
+        if heading.look == next_look or (text and not _outranks(heading, text)):
+            text = None
+        if text:
+            introducing.add(paragraph)
+        next_look = heading.look
+    return introducing
+
+
+def _outranks(heading: Heading, text: Paragraph) -> bool:
+    """Whether a heading is large enough for its text: bold Arial 10 heads Times 12."""
+    return heading.look.style.size >= prose.SMALL_PRINT * text.lines[0].size
+
+
+def _is_text(paragraph: Paragraph) -> bool:
+    """Whether it is more than a table's wordy cell or note."""
+    first, last = paragraph.lines[0], paragraph.lines[-1]
+    long = len(paragraph.lines) > 1 and first.size > prose.SMALLER * paragraph.body
+    closed = last.ends_sentence or last.text.endswith((":", ")", "”"))
+    return paragraph.is_running_text and (long or closed)
+
+
+def _has_sentence(paragraph: Paragraph) -> bool:
+    first = paragraph.lines[0]
+    if paragraph.is_row or prose.TABLE_NOTE.match(first.text):
+        return False
+    short = paragraph.lines[-1].ends_sentence and len(first.words) > 1
+    return short or any(line.prose and not line.style.bold for line in paragraph.lines)

@@ -1,0 +1,93 @@
+"""The hierarchy of headings, from their look and their numbers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from sources.reading import titles
+from sources.reading.pdf.proposals import DISPLAY, Heading
+
+Rank = tuple[float, ...]  # Lower ranks stand higher in the hierarchy.
+
+_PART: Rank = (0,)
+_CHAPTER: Rank = (1,)
+_STANDING, _RUN_IN = 2, 3
+_SAME_SIZE = 0.04
+_COVER_PAGES = 3
+_MANY_HEADINGS = 8
+
+
+def assign_levels(headings: Sequence[Heading], title: str, body: float) -> None:
+    cover = _cover(headings, title)
+    others = [heading for heading in headings if heading not in cover]
+    ranking = _Ranking(others, body)
+    ranks = [ranking.of(heading) for heading in others]
+    levels = {rank: level for level, rank in enumerate(sorted(set(ranks)), 1)}
+    for heading, rank in zip(others, ranks, strict=True):
+        heading.level = levels[rank]
+    # The document's title would head every path, and bring its year into each.
+    for heading in cover:
+        heading.level = len(levels) + 1
+
+
+class _Ranking:
+    def __init__(self, headings: Sequence[Heading], body: float) -> None:
+        self._sizes = _size_classes(headings)
+        # Headings as large as a chapter's, such as "Glossary", stand beside the chapters.
+        sizes = Counter(self._sizes[h.look.style.size] for h in headings if _label(h))
+        usual = max(sizes, key=sizes.__getitem__, default=0)
+        self._chapter_size = usual if usual >= DISPLAY * body else float("inf")
+        # Headings without a number stand beside the highest numbered ones that look like them.
+        self._top_depths: dict[tuple[float, bool, bool], int] = {}
+        for heading in headings:
+            if depth := titles.depth_of(heading.text):
+                kind = self._kind(heading)
+                self._top_depths[kind] = min(depth, self._top_depths.get(kind, depth))
+
+    def of(self, heading: Heading) -> Rank:
+        style, capitals, run_in = heading.look
+        size, label = self._sizes[style.size], _label(heading)
+        if run_in:
+            return (_RUN_IN, not style.bold, not capitals)
+        if label == "part":
+            return _PART if self._chapter_size <= size else (_STANDING, -size)
+        if label not in ("", "section") or size >= self._chapter_size:
+            return _CHAPTER
+        depth = titles.depth_of(heading.text) or self._top_depths.get(self._kind(heading), 1)
+        emphasis = (not style.bold, not capitals, not heading.centred, style.italic)
+        return (_STANDING, -size, not label, depth, *emphasis)
+
+    def _kind(self, heading: Heading) -> tuple[float, bool, bool]:
+        style = heading.look.style
+        return self._sizes[style.size], style.bold, style.italic
+
+
+def _label(heading: Heading) -> str:
+    """The word "chapter", "appendix" or the like with which a heading starts, if any."""
+    match = None if heading.look.run_in else titles.DIVISION.match(heading.text)
+    return match[1].lower() if match else ""
+
+
+def _size_classes(headings: Sequence[Heading]) -> dict[float, float]:
+    """Each size, and the largest that a reader would not tell from it."""
+    classes: dict[float, float] = {}
+    largest = float("inf")
+    for size in sorted({heading.look.style.size for heading in headings}, reverse=True):
+        if size < largest * (1 - _SAME_SIZE):
+            largest = size
+        classes[size] = largest
+    return classes
+
+
+def _cover(headings: Sequence[Heading], title: str) -> set[Heading]:
+    """The document's title, and the opening headings that are larger than all in its body."""
+    front = [h for h in headings if h.words[0].page <= _COVER_PAGES and not _label(h)]
+    cover = {h for h in front if titles.squeezed(h.text) == titles.squeezed(title)}
+    if len(headings) < _MANY_HEADINGS:
+        return cover
+    openings = defaultdict(set)  # A title may take several lines, and stand on several pages.
+    for size, run in groupby(headings, key=lambda heading: heading.look.style.size):
+        openings[size].add(next(run).text)
+    in_body = [size for size, texts in openings.items() if len(texts) > 1]
+    largest = max(in_body + [h.look.style.size for h in headings[len(front) :]], default=0)
+    return cover | {h for h in front if h.look.style.size > largest and not titles.depth_of(h.text)}

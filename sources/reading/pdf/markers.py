@@ -1,0 +1,73 @@
+"""Footnote markers in the text of a page, and how they differ from exponents."""
+
+import re
+from collections.abc import Container
+from dataclasses import replace
+
+from sources.reading.pdf.lines import Line, Sheet, Word
+
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+SIGN = r"[*†‡§¶]{1,3}|[⁰¹²³⁴-⁹]{1,3}"
+_ANY_SIGN = re.compile(SIGN)
+_MARKER = re.compile(rf"\d{{1,3}}|[a-z]|[ivx]{{2,4}}|{SIGN}")
+_TRAILING_SIGN = re.compile(rf"(?<=[^\W⁰¹²³⁴-⁹]|[.,;:)”’])({SIGN})(?=[.,;:)]*$)")
+# What a marker follows, and an exponent does not.
+_CITABLE = re.compile(r"([A-Za-z]{3}\)?|\d{4}\)?|[.,;:?!”’\"]\)?)$")
+_AFTER_PUNCTUATION = re.compile(r"[a-z)”][.,;:?][”\"]?$")
+
+
+def part_signs(sheet: Sheet) -> None:
+    """Make words of their own of markers that are characters, such as † or ², not raised type."""
+    for at, line in enumerate(sheet.lines):
+        if _ANY_SIGN.search(line.text):
+            words = []
+            for word in line.words:
+                match = None if word.raised else _TRAILING_SIGN.search(word.text)
+                words += parted(word, *match.span()) if match else [word]
+            sheet.lines[at] = Line(words)
+
+
+def parted(word: Word, start: int, end: int) -> list[Word]:
+    """A word in up to three pieces, of which the one from `start` to `end` counts as raised."""
+    step = (word.right - word.left) / len(word.text)
+    return [
+        replace(
+            word,
+            text=word.text[a:b],
+            left=word.left + a * step,
+            right=word.left + b * step,
+            attached=word.attached or a > 0,
+            raised=a == start,
+        )
+        for a, b in ((0, start), (start, end), (end, len(word.text)))
+        if a < b
+    ]
+
+
+def _names(word: Word) -> list[str]:
+    names = name_of(word.text).split(",")
+    return names if all(_MARKER.fullmatch(name) for name in names) else []
+
+
+def references_on(sheet: Sheet, earlier_notes: Container[str]) -> dict[str, list[Word]]:
+    """The raised words that may refer to a note, without exponents where there is a choice."""
+    likely: dict[str, list[Word]] = {}
+    possible: dict[str, list[Word]] = {}
+    for line in sheet.lines:
+        for at, word in enumerate(line.words):
+            if not (word.raised and at):
+                continue
+            before = line.words[at - 1]
+            cited = before.raised or _CITABLE.search(before.text)
+            for name in _names(word):
+                (likely if cited else possible).setdefault(name, []).append(word)
+            # A number raised after a full stop is a marker, even if its note is never found.
+            again = cited and word.text in earlier_notes
+            if word.text.isdecimal() and (again or _AFTER_PUNCTUATION.search(before.text)):
+                word.marker = True
+    return possible | likely
+
+
+def name_of(marker: str) -> str:
+    """What a marker and its note have in common, however each is printed."""
+    return marker.translate(_SUPERSCRIPTS).strip("[]()/.,")

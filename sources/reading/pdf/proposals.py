@@ -1,0 +1,126 @@
+"""Whether a paragraph looks like a heading, judged by itself."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from sources.reading import titles
+from sources.reading.pdf import prose
+from sources.reading.pdf.lines import Style, Word, spelled
+from sources.reading.pdf.paragraphs import Paragraph
+
+_MOST_LINES = 5
+_MOST_LARGE_WORDS, _MOST_BOLD_WORDS, _MOST_WEAK_WORDS = 40, 22, 14
+_SHORT_SENTENCE = 5  # Words. A longer sentence in large type is a call-out.
+_NOTICEABLY = 1.06
+_SMALLEST = 0.7  # Of the body's size.
+DISPLAY = 1.3  # Of the body's size: larger than any table's head.
+
+
+class Strength(IntEnum):
+    WEAK = auto()  # Only italic, underlined, coloured or the like; or bold but small or wordy.
+    BOLD = auto()
+    STRONG = auto()  # Larger than the text, or bold and numbered.
+    CERTAIN = auto()  # Display type, a chapter's label, or bookmarked.
+
+
+class Look(NamedTuple):
+    """What headings of one level have in common."""
+
+    style: Style
+    capitals: bool
+    run_in: bool = False
+
+
+@dataclass(eq=False)
+class Heading:
+    words: list[Word]
+    look: Look
+    strength: Strength = Strength.BOLD
+    centred: bool = False
+    level: int = 0
+
+    @property
+    def text(self) -> str:
+        return spelled([word for word in self.words if not word.marker])
+
+
+def propose(paragraph: Paragraph, bookmarks: set[str]) -> Heading | None:
+    first = paragraph.lines[0]
+    if len(paragraph.lines) > _MOST_LINES or first.size < _SMALLEST * paragraph.body:
+        return None
+    heading = Heading(paragraph.words, Look(first.style, first.text.isupper()))
+    if len(heading.words) > _MOST_LARGE_WORDS or not titles.could_be_title(heading.text):
+        return None
+    labelled = titles.DIVISION.match(first.text) and len(first.gaps) == 1
+    if any(line.is_row for line in paragraph.lines) and not labelled:
+        return None
+    is_large = first.size >= prose.LARGER * paragraph.body
+    strength = _of_large(heading, paragraph) if is_large else _of_plain(heading, paragraph)
+    if _is_labelled(heading, paragraph) or (
+        titles.squeezed(heading.text) in bookmarks
+        and (is_large or titles.names_a_topic(heading.text))
+    ):
+        strength = Strength.CERTAIN
+    elif titles.DIVISION.fullmatch(first.text) and first.text[-1] != ".":
+        strength = max(strength or Strength.STRONG, Strength.STRONG)
+    if strength is None:
+        return None
+    heading.strength, heading.centred = strength, paragraph.centred
+    return heading
+
+
+def _is_labelled(heading: Heading, paragraph: Paragraph) -> bool:
+    """Whether it starts with a label such as "Appendix B", and is not a mention of one."""
+    first = paragraph.lines[0]
+    label = titles.DIVISION.match(first.text)
+    if not label or heading.text.endswith(".") or first.size < prose.SMALLER * paragraph.body:
+        return False
+    bold = all(word.style.bold for word in first.words)
+    return bold or (heading.look.capitals and label[0] == first.text)
+
+
+def _of_large(heading: Heading, paragraph: Paragraph) -> Strength | None:
+    text, style = heading.text, heading.look.style
+    sentence = text.endswith((".", "!")) and not titles.is_title_case(text)
+    if (sentence and len(heading.words) > _SHORT_SENTENCE) or prose.TABLE_NOTE.match(text):
+        return None
+    if style.italic and not style.bold:
+        return None if _is_formula(heading) else Strength.WEAK
+    upright = not paragraph.lines[0].turn
+    return (
+        Strength.CERTAIN if upright and style.size >= DISPLAY * paragraph.body else Strength.STRONG
+    )
+
+
+def _of_plain(heading: Heading, paragraph: Paragraph) -> Strength | None:
+    """A heading no larger than the text must stand out in some other way."""
+    text = heading.text
+    if len(heading.words) > _MOST_BOLD_WORDS or not titles.names_a_topic(text):
+        return None
+    styles = [word.style for word in heading.words if _has_letters(word) and not word.raised]
+    small = heading.look.style.size < prose.SMALL_PRINT * paragraph.body
+    if all(style.bold for style in styles):
+        if titles.NUMBER.match(text) and "." in text and not small:
+            return Strength.STRONG
+        wordy = len(styles) > _SHORT_SENTENCE and not titles.is_title_case(text) and text[-1] != "?"
+        return Strength.WEAK if small or wordy else Strength.BOLD
+    stands_out = (
+        all(style.italic for style in styles)
+        or all(style.underlined != any(style.colour) for style in styles)  # Both make a link.
+        or heading.look.capitals
+        or heading.look.style.size > _NOTICEABLY * paragraph.body
+        or titles.depth_of(text) > 1
+    )
+    fits = len(heading.words) <= _MOST_WEAK_WORDS and not small and not text.endswith(".")
+    return Strength.WEAK if stands_out and fits and not _is_formula(heading) else None
+
+
+def _has_letters(word: Word) -> bool:
+    return any(map(str.isalpha, word.text))
+
+
+def _is_formula(heading: Heading) -> bool:
+    """Subscripts, or nothing but abbreviations."""
+    words = [word for word in heading.words if not word.marker]
+    return len({word.style.size for word in words}) > 1 or all(len(w.text) <= 3 for w in words)

@@ -1,0 +1,59 @@
+"""A Word file's footnotes and endnotes, and the fields that refer to one a second time."""
+
+import re
+from itertools import count
+from typing import Any, NamedTuple
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml.parser import parse_xml
+
+from sources.reading.flows import Run
+from sources.reading.word_styles import W
+
+_PARTS = {
+    f"{W}footnoteReference": RELATIONSHIP_TYPE.FOOTNOTES,
+    f"{W}endnoteReference": RELATIONSHIP_TYPE.ENDNOTES,
+}
+_FIELD = re.compile(r"NOTEREF +(\w+)")
+
+
+class Note(NamedTuple):
+    marker: Run
+    element: Any
+
+
+class Notes:
+    """Footnotes and endnotes are numbered together, in the order of their references."""
+
+    def __init__(self, document: Any) -> None:
+        elements = {
+            (tag, element.get(f"{W}id")): element
+            for tag, relation in _PARTS.items()
+            for link in document.part.rels.values()
+            if link.reltype == relation
+            for element in parse_xml(link.target_part.blob)
+        }
+        self._untaken: dict[tuple[str, str], Note] = {}
+        self._bookmarked: dict[str, Run] = {}
+        numbers, bookmarks = count(1), []
+        for element in document.element.body.iter(f"{W}bookmarkStart", *_PARTS):
+            if element.tag not in _PARTS:
+                bookmarks.append(element.get(f"{W}name"))
+            elif (note := elements.pop(_key(element), None)) is not None:
+                marker = Run(str(next(numbers)), marker=True)
+                self._untaken[_key(element)] = Note(marker, note)
+                self._bookmarked |= dict.fromkeys(bookmarks, marker)
+                bookmarks = []
+
+    def take(self, reference: Any) -> Note | None:
+        """The note that an element refers to, if it is a reference."""
+        return self._untaken.pop(_key(reference), None)
+
+    def marker_in_field(self, instruction: str) -> Run | None:
+        """A cross-reference names a bookmark, which stands around the note's first reference."""
+        field = _FIELD.search(instruction)
+        return self._bookmarked.get(field[1]) if field else None
+
+
+def _key(reference: Any) -> tuple[str, str]:
+    return reference.tag, reference.get(f"{W}id")

@@ -1,0 +1,44 @@
+"""Ways to draw pages by hand, and to say what a text holds, for the tests of reading."""
+
+import io
+
+from reportlab.pdfgen.canvas import Canvas
+
+from tests.pdfs import HEIGHT, WIDTH
+
+FILLER = "Each sampled address is visited once in the quarter, and its answers are then weighted. "
+
+
+def drawn(*pages, prepare=None) -> bytes:
+    """Pages of `(x, depth, text)` or `(x, depth, text, font, size)`, drawn in the order given."""
+    file = io.BytesIO()
+    canvas = Canvas(file, pagesize=(WIDTH, HEIGHT), invariant=True)
+    for page in pages:
+        if prepare:
+            prepare(canvas)
+        for x, depth, text, *font in page:
+            canvas.setFont(*(font or ("Helvetica", 11)))
+            canvas.drawString(x, HEIGHT - depth, text)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def column(x, depth, *lines):
+    return [(x, depth + 14 * at, line) for at, line in enumerate(lines)]
+
+
+def outline(text):
+    return [section.name for section in text.sections]
+
+
+def bodies(text):
+    return {section.name: text.passage((section.body, section.end)) for section in text.sections}
+
+
+def whole(text):
+    return text.passage((0, len(text.words)))
+
+
+def blocks(text, kind):
+    return [text.passage((block.start, block.end)) for block in text.blocks if block.kind == kind]

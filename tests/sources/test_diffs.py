@@ -1,0 +1,70 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sources.diffs import diff_spans, diff_text, fold_unchanged, word_diff
+from sources.text import Span
+from tests.editions import text_of
+
+
+def shown(runs):
+    marks = {"same": "{}", "removed": "[-{}]", "added": "[+{}]", "folded": "({})"}
+    return " ".join(marks[run.kind].format(run.text) for run in runs)
+
+
+def diff(old, new):
+    return shown(word_diff(old.split(), new.split()))
+
+
+def test_removed_words_come_before_those_that_replace_them():
+    assert diff("at least 30 interviews", "at least 50 completed interviews") == (
+        "at least [-30] [+50 completed] interviews"
+    )
+
+
+def test_what_the_fold_ignores_is_no_change():
+    assert diff("the non response “rate” is 3", 'the nonresponse "rate" is 4') == (
+        'the nonresponse "rate" is [-3] [+4]'
+    )
+
+
+def test_digits_that_changed_cells_are_shown():
+    assert diff("North 1 25", "North 12 5") == "North [-1 25] [+12 5]"
+
+
+def test_a_rewrite_is_not_chopped_up_by_small_words():
+    assert diff(
+        "Use each household weight of owners and renters", "Use no person rate of any kind here"
+    ) == ("Use [-each household weight of owners and renters] [+no person rate of any kind here]")
+
+
+def test_footnote_markers_are_left_out():
+    old, new = text_of("Rates[^1] fell."), text_of("Rates[^2] rose.")
+    assert shown(diff_spans(old, [Span(0, 3)], new, [Span(0, 3)])) == "Rates [-fell.] [+rose.]"
+
+
+def test_in_typed_text_every_character_counts():
+    assert shown(diff_text("non-response rate", "nonresponse Rate")) == (
+        "[-non-response rate] [+nonresponse Rate]"
+    )
+
+
+def test_long_unchanged_runs_fold_away_from_the_changes():
+    filler = [f"w{number}" for number in range(20)]
+    runs = word_diff([*filler, "old", *filler], [*filler, "new", *filler])
+    assert [(run.kind, len(run.words)) for run in fold_unchanged(runs, context=3)] == [
+        *[("folded", 17), ("same", 3)],
+        *[("removed", 1), ("added", 1)],
+        *[("same", 3), ("folded", 17)],
+    ]
+
+
+WORDS = st.lists(st.sampled_from(["a", "rate", "of", "10", "1", "0", "units"]), max_size=30)
+
+
+@given(WORDS, WORDS)
+def test_a_diff_loses_no_word_of_either_side(old, new):
+    runs = fold_unchanged(word_diff(old, new), context=1)
+    assert [word for run in runs if run.kind != "removed" for word in run.words] == new
+    assert "".join(word for run in runs if run.kind != "added" for word in run.words) == "".join(
+        old
+    )
