@@ -1,0 +1,128 @@
+"""The groups that result when people's merges and splits are laid over the suggested ones.
+
+Groups are always worked out afresh from the decisions that stand. That is what lets a decision
+outlast a pull, and be undone long after others were made.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Suggestion(NamedTuple):
+    group: str  # The id of the group's fullest candidate; its own if it stands alone.
+    nearest: Sequence[str] = ()  # Closest first.
+
+
+class Merge(NamedTuple):
+    chosen: Sequence[str]
+    left_out: Sequence[str]
+    survivor: str
+    wording: str = ""
+
+
+class Split(NamedTuple):
+    """Parts the chosen from those left out or, if none is left out, from each other."""
+
+    chosen: Sequence[str]
+    left_out: Sequence[str]
+
+
+class Position(NamedTuple):
+    group: str  # The id of the candidate that leads the group.
+    survivor: str = ""  # The id of the candidate that it was merged into, which may be its own.
+    wording: str = ""  # On a survivor, the better wording that was typed for the merged group.
+
+
+@dataclass(eq=False)
+class _Unit:
+    """Candidates that a person merged, or a single one."""
+
+    members: list[str]
+    survivor: str
+    wording: str = ""
+
+    @property
+    def lead(self) -> str:
+        return self.survivor if self.survivor in self.members else self.members[0]
+
+
+class Arrangement:
+    def __init__(self, steps: Iterable[Merge | Split]) -> None:
+        self._units: dict[str, _Unit] = {}
+        self._apart: defaultdict[str, set[str]] = defaultdict(set)
+        for step in steps:
+            if isinstance(step, Merge):
+                self._merge(step)
+            else:
+                self._split(step)
+
+    def apart_from(self, ids: Iterable[str]) -> set[str]:
+        """The candidates that a person said are no duplicates of one of these."""
+        return {other for id in ids for other in self._apart.get(id, ())}
+
+    def positions(self, suggestions: Mapping[str, Suggestion]) -> dict[str, Position]:
+        """Where each candidate stands. `suggestions` must cover every candidate of the steps."""
+        suggested: defaultdict[str, dict[_Unit, None]] = defaultdict(dict)
+        for id in sorted(suggestions, key=lambda id: (id not in self._apart, id)):
+            unit = self._units.get(id) or _Unit([id], id)
+            suggested[suggestions[unit.lead].group][unit] = None
+        positions = {}
+        for name, units in suggested.items():
+            for group in self._divide(units, suggestions):
+                lead = max(group, key=lambda unit: (len(unit.members), unit.lead == name)).lead
+                for unit in group:
+                    survivor = unit.lead if len(unit.members) > 1 else ""
+                    for id in unit.members:
+                        wording = unit.wording if id == survivor else ""
+                        positions[id] = Position(lead, survivor, wording)
+        return positions
+
+    def _divide(
+        self, units: Iterable[_Unit], suggestions: Mapping[str, Suggestion]
+    ) -> list[list[_Unit]]:
+        """One suggested group as several, none with two candidates that were set apart."""
+        groups: list[list[_Unit]] = []
+        placed: dict[str, int] = {}
+        for unit in units:
+            barred = {placed[id] for id in self.apart_from(unit.members) if id in placed}
+            closest = [placed[id] for id in suggestions[unit.lead].nearest if id in placed]
+            at = next(at for at in [*closest, *range(len(groups) + 1)] if at not in barred)
+            if at == len(groups):
+                groups.append([])
+            groups[at].append(unit)
+            placed |= dict.fromkeys(unit.members, at)
+        return groups
+
+    def _merge(self, merge: Merge) -> None:
+        self._part(merge.chosen, merge.left_out)
+        self._detach(merge.chosen)
+        unit = _Unit(list(merge.chosen), merge.survivor, merge.wording)
+        for id in merge.chosen:
+            self._units[id] = unit
+            self._apart[id].difference_update(merge.chosen)
+
+    def _split(self, split: Split) -> None:
+        if split.left_out:
+            self._part(split.chosen, split.left_out)
+            self._detach(split.chosen)
+            return
+        for id in split.chosen:
+            self._part([id], [other for other in split.chosen if other != id])
+            self._detach([id])
+
+    def _part(self, ones: Sequence[str], others: Sequence[str]) -> None:
+        for id in ones:
+            self._apart[id].update(others)
+        for id in others:
+            self._apart[id].update(ones)
+
+    def _detach(self, ids: Sequence[str]) -> None:
+        """Take candidates out of their merged units. Those that leave one together stay merged."""
+        for unit in {self._units[id] for id in ids if id in self._units}:
+            leaving = _Unit([id for id in unit.members if id in ids], unit.survivor)
+            unit.members = [id for id in unit.members if id not in ids]
+            if unit.survivor in ids:
+                leaving.wording, unit.wording = unit.wording, ""
+            self._units |= dict.fromkeys(leaving.members, leaving)

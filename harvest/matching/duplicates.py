@@ -1,0 +1,182 @@
+"""Suggesting which candidates state the same fact."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from harvest.findings import Kind, Passage
+from harvest.matching import vectors
+from harvest.matching.arrangement import Suggestion
+from harvest.matching.likeness import GENERIC, Fact, differ
+from harvest.matching.pairs import close_pairs
+from harvest.matching.terms import acronyms_in, terms_of
+from harvest.matching.vectors import Floats, Integers, Matrix
+
+# Likeness is a sum of these, each times a measure from 0 to 1.
+STATED_BY_OTHER = 0.55  # What one claims, the other says too: itself or in its passage.
+PASSAGES_ALIKE = 0.25
+PASSAGES_ADJOIN = 0.15
+WORDING_ALIKE = 0.2
+WORDING_ALONE = 1.0  # Stands for all of the above where a candidate has no passage.
+BOTH_QUOTES = 0.7  # A quote is its own passage, so between two the wording counts thrice over.
+# What the graph adds multiplies the sum, and so can never group two unrelated statements.
+SAME_FIGURE = 0.4  # A threshold's value, or an event's year.
+SAME_LINK = 0.2
+
+DUPLICATE = 0.44  # The average likeness at which two groups become one.
+RELATED = 0.05  # Below this, a candidate is not listed among another's nearest.
+ADJOINING = 40  # Words. Passages that start this close adjoin, and so may those twice as far.
+FILED_BY_PLACE = 0.5  # In choosing the pairs to compare, where wording counts for 1.
+OTHER_SORT = 0.3  # Among the nearest, those of another kind or survey count for this much.
+NEAREST = 4  # Kept for each candidate, both inside its group and outside.
+
+
+def suggest(facts: Sequence[Fact]) -> dict[str, Suggestion]:
+    """A group and the nearest others for each candidate, whatever order they are given in."""
+    if not facts:
+        return {}
+    facts = sorted(facts, key=_filing_order)
+    left, right, scores = _likeness(facts)
+    groups = _clusters(facts, left, right, scores)
+    fullest = {group[0]: max(group, key=lambda at: len(facts[at].stated)) for group in groups}
+    nearest = _nearest(facts, np.array([group[0] for group in groups]), left, right, scores)
+    return {
+        fact.id: Suggestion(facts[fullest[group[0]]].id, [facts[i].id for i in nearest[at]])
+        for at, (fact, group) in enumerate(zip(facts, groups, strict=True))
+    }
+
+
+def _filing_order(fact: Fact) -> tuple[object, ...]:
+    """Puts side by side the candidates that could be duplicates."""
+    kind = Kind.CAVEAT if fact.kind is Kind.PASSAGE else fact.kind
+    place = fact.passages[0][:2] if fact.passages else ()
+    return (
+        kind,
+        fact.survey,
+        min(fact.values, default=0),
+        max(fact.years, default=0),
+        place,
+        fact.id,
+    )
+
+
+def _likeness(facts: Sequence[Fact]) -> tuple[Integers, Integers, Floats]:
+    """The pairs worth comparing and their likeness, the most alike first."""
+    claimed, sourced, quoted = _terms(facts)
+    rarity = vectors.rarity(claimed)
+    wording = vectors.unit_rows(vectors.by_column(claimed, rarity))
+    best, likely = vectors.counted_alike(
+        (_stretches(fact.passages[:1]) for fact in facts),
+        (_stretches(fact.passages) for fact in facts),
+    )
+    filed = sparse.hstack([wording, FILED_BY_PLACE * _weighted(likely.sign())], format="csr")
+    left, right = close_pairs(filed)
+
+    def cosine(rows: Matrix) -> Floats:
+        return vectors.products(rows, rows, left, right)
+
+    def both_ways(ones: Matrix, others: Matrix) -> Floats:
+        there = vectors.products(ones, others, left, right)
+        return (there + vectors.products(ones, others, right, left)) / 2
+
+    def share(of: Callable[[Fact], Sequence[Hashable]]) -> Floats:
+        return np.sign(cosine(vectors.counted(map(of, facts))))
+
+    # Only the words that its own passage bears out count: the rest are the extraction's phrasing.
+    borne_out = vectors.unit_rows(vectors.by_column(claimed.multiply(sourced), rarity)).power(2)
+    alike = np.sqrt(cosine(wording))
+    by_passages = (
+        STATED_BY_OTHER * both_ways(borne_out, claimed.maximum(sourced))
+        + PASSAGES_ALIKE * np.sqrt(cosine(_weighted(quoted)))
+        + PASSAGES_ADJOIN * np.sign(both_ways(best, likely))
+        + WORDING_ALIKE * alike
+    )
+    placed = np.array([bool(fact.passages) for fact in facts])
+    scores = np.where(placed[left] & placed[right], by_passages, WORDING_ALONE * alike)
+    quotes = np.array([fact.kind is Kind.PASSAGE for fact in facts])
+    scores[quotes[left] & quotes[right]] *= BOTH_QUOTES
+    scores *= 1 + SAME_FIGURE * share(_figures) + SAME_LINK * share(lambda fact: fact.links)
+    order = np.argsort(-scores, kind="stable")
+    return left[order], right[order], scores[order]
+
+
+def _terms(facts: Sequence[Fact]) -> list[Matrix]:
+    """Which terms each has: itself, in its best passage and headings, and in all its passages."""
+    quotes = dict.fromkeys(each.quote for fact in facts for each in fact.passages)
+    names = acronyms_in([*quotes, *(fact.wording for fact in facts)])
+
+    def telling(terms: frozenset[str]) -> list[str]:
+        """Without the generic, with acronyms spelled out, and in a fixed order."""
+        acronyms = names.keys() & terms
+        return sorted((terms - acronyms).union(*map(names.__getitem__, acronyms)) - GENERIC)
+
+    quoted = {quote: telling(frozenset(terms_of(quote))) for quote in quotes}
+    tables = vectors.counted_alike(
+        (telling(fact.terms) for fact in facts),
+        (telling(fact.sourced) for fact in facts),
+        (list(chain.from_iterable(quoted[each.quote] for each in fact.passages)) for fact in facts),
+    )
+    return [table.sign() for table in tables]
+
+
+def _stretches(passages: Sequence[Passage]) -> list[tuple[int, int]]:
+    return [(at.edition, at.start // ADJOINING + step) for at in passages for step in (0, 1)]
+
+
+def _related(left: Integers, right: Integers, scores: Floats) -> tuple[Integers, Integers, Floats]:
+    kept = scores >= RELATED
+    return left[kept], right[kept], scores[kept]
+
+
+def _figures(fact: Fact) -> Sequence[float]:
+    return fact.years if fact.kind is Kind.TEMPORAL_BREAK else fact.values
+
+
+def _weighted(holds: Matrix) -> Matrix:
+    return vectors.unit_rows(vectors.by_column(holds, vectors.rarity(holds)))
+
+
+def _clusters(
+    facts: Sequence[Fact], left: Integers, right: Integers, scores: Floats
+) -> list[list[int]]:
+    """Each candidate's group, by average link: one stray likeness cannot chain two facts."""
+    size = len(facts)
+    groups = [[at] for at in range(size)]
+    likeness = dict(zip((left * size + right).tolist(), scores.tolist(), strict=True))
+    strong = scores >= DUPLICATE
+    refused: set[tuple[int, int]] = set()
+    for one, other in zip(left[strong].tolist(), right[strong].tolist(), strict=True):
+        ours, theirs = groups[one], groups[other]
+        if ours is theirs or (ours[0], theirs[0]) in refused:
+            continue
+        across = [(a, b) if a < b else (b, a) for a in ours for b in theirs]
+        if sum(likeness.get(a * size + b, 0) for a, b in across) < DUPLICATE * len(across):
+            continue
+        if any(differ(facts[a], facts[b]) for a, b in across):
+            refused.add((ours[0], theirs[0]))
+            continue
+        ours.extend(theirs)
+        for member in theirs:
+            groups[member] = ours
+    return groups
+
+
+def _nearest(
+    facts: Sequence[Fact], groups: Integers, left: Integers, right: Integers, scores: Floats
+) -> defaultdict[int, list[int]]:
+    _, sorts = np.unique([f"{fact.kind} {fact.survey}" for fact in facts], return_inverse=True)
+    scores = np.where(sorts[left] == sorts[right], scores, scores * OTHER_SORT)
+    left, right, scores = _related(left, right, scores)
+    ones, others = np.concatenate([left, right]), np.concatenate([right, left])
+    scores = np.concatenate([scores, scores])
+    lists = 2 * ones + (groups[ones] == groups[others])
+    order = np.lexsort((-scores, lists))
+    kept = order[vectors.rank_in_run(lists[order]) < NEAREST]
+    kept = kept[np.argsort(-scores[kept], kind="stable")]
+    nearest = defaultdict(list)
+    for one, other in zip(ones[kept].tolist(), others[kept].tolist(), strict=True):
+        nearest[one].append(other)
+    return nearest

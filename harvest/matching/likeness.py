@@ -1,0 +1,157 @@
+"""What two candidates have in common, and what tells them apart whatever their wording."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from harvest.findings import Finding, Kind, Passage
+from harvest.matching.terms import TOKEN, terms_of
+from harvest.quarry import numbers
+
+# A quoted passage may state what the quarry holds under any of these.
+QUOTABLE = frozenset({Kind.PASSAGE, Kind.CAVEAT, Kind.TEMPORAL_BREAK, Kind.THRESHOLD})
+# Two statements written to one pattern share half their terms, or five words in a row.
+PATTERN_SHARE, PATTERN_RUN = 0.5, 5
+WORDS_SHOWN = 5
+# Words that say what sort of fact it is, and not which. Ids and headings are full of them.
+GENERIC = frozenset(
+    terms_of(
+        """added addition before break caution caveat change comparability comparison concern
+        cutoff data date definition difference effect estimate impact implementation inconsistency
+        introduced issue item least limit maximum minimum mismatch most new pitfall post pre
+        question redesign requirement revision rule series start threshold transition update
+        version vs warning year"""
+    )
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A candidate as far as it matters for finding its duplicates."""
+
+    id: str
+    kind: Kind
+    title: str
+    wording: str
+    context: str = ""
+    survey: str = ""
+    products: Sequence[str] = ()
+    years: Sequence[int] = ()
+    values: Sequence[float] = ()
+    links: Sequence[str] = ()
+    passages: Sequence[Passage] = ()  # The likeliest first.
+
+    @classmethod
+    def of(cls, finding: Finding, passages: Sequence[Passage]) -> Self:
+        return cls(
+            id=finding.id,
+            kind=finding.kind,
+            title=finding.own_title,
+            wording=finding.wording,
+            context=finding.context,
+            survey=finding.survey,
+            products=finding.products,
+            years=finding.years,
+            values=finding.values,
+            links=finding.links,
+            passages=passages,
+        )
+
+    @cached_property
+    def titled(self) -> frozenset[str]:
+        return frozenset(terms_of(self.title))
+
+    @cached_property
+    def stated(self) -> frozenset[str]:
+        return frozenset(terms_of(self.wording))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.titled | self.stated | frozenset(terms_of(self.context))
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """What it is about, by its own account: the terms of both its title and its statement."""
+        return self.titled & self.stated if self.title else self.stated
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """What it is about, by its document's account: the terms of both title and headings."""
+        headings = self.passages[0].headings if self.passages else ()
+        return (self.titled or self.stated).intersection(terms_of(" ".join(headings))) - GENERIC
+
+    @cached_property
+    def sourced(self) -> frozenset[str]:
+        """The terms of its likeliest passage and of the headings above that."""
+        texts = [text for each in self.passages[:1] for text in (each.quote, *each.headings)]
+        return frozenset(terms_of(" ".join(texts)))
+
+
+def differ(one: Fact, other: Fact) -> bool:
+    """True if two candidates cannot be the same fact, however alike they read."""
+    return (
+        _differ_in_kind(one, other)
+        or bool(one.survey and other.survey and one.survey != other.survey)
+        or _disjoint(one.years, other.years)
+        or _disjoint(one.values, other.values)
+        or _differ_in_subject(one, other)
+    )
+
+
+def in_common(facts: Sequence[Fact]) -> list[str]:
+    """Why these candidates look like one fact, in phrases: what most of them share."""
+
+    def shared(of: Callable[[Fact], Iterable[str]]) -> list[str]:
+        counts = Counter(each for fact in facts for each in dict.fromkeys(of(fact)))
+        return [each for each, count in counts.most_common() if count > max(1, len(facts) // 2)]
+
+    words = {terms_of(word)[0]: word for fact in facts for word in _telling_words(fact)}
+    phrases = {
+        "the words": [words[term] for term in shared(lambda f: sorted(f.terms)) if term in words],
+        "the year": shared(lambda fact: map(str, fact.years)),
+        "the value": shared(lambda fact: map(numbers.show, fact.values))[:1],
+        "a link to": shared(lambda fact: fact.links),
+        "the product": shared(lambda fact: fact.products),
+    }
+    reasons = [f"{what} {', '.join(each[:WORDS_SHOWN])}" for what, each in phrases.items() if each]
+    passages = shared(lambda fact: (each.quote for each in fact.passages))
+    return [*reasons, "a likely passage"] if passages else reasons
+
+
+def _telling_words(fact: Fact) -> list[str]:
+    words = TOKEN.findall(f"{fact.title} {fact.wording}".lower())
+    return [word for word in words if word.isalpha() and word != fact.survey and terms_of(word)]
+
+
+def _disjoint(one: Sequence[float], other: Sequence[float]) -> bool:
+    return bool(one and other) and set(one).isdisjoint(other)
+
+
+def _differ_in_kind(one: Fact, other: Fact) -> bool:
+    if one.kind is not other.kind:
+        kinds = {one.kind, other.kind}
+        return Kind.PASSAGE not in kinds or not kinds <= QUOTABLE
+    if one.kind is Kind.MISMATCH:
+        return (one.products, one.stated) != (other.products, other.stated)
+    return one.kind is Kind.INTERACTION
+
+
+def _differ_in_subject(one: Fact, other: Fact) -> bool:
+    """Methodology says the same of kitchens as of plumbing, in the same words.
+
+    Such look-alikes each name something that the other never mentions: a heading of their own, or
+    the subject of a statement that is otherwise the same.
+    """
+    if one.topic - other.terms - other.sourced and other.topic - one.terms - one.sourced:
+        return True
+    return bool(one.subject - other.terms and other.subject - one.terms) and (
+        len(one.stated & other.stated) >= PATTERN_SHARE * len(one.stated | other.stated)
+        or not _runs(one).isdisjoint(_runs(other))
+    )
+
+
+def _runs(fact: Fact) -> set[tuple[str, ...]]:
+    words = TOKEN.findall(fact.wording.lower())
+    return {tuple(words[at : at + PATTERN_RUN]) for at in range(len(words) - PATTERN_RUN + 1)}

@@ -1,0 +1,98 @@
+"""Candidates: findings as they are stored, with where they stand in triage."""
+
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from harvest.findings import Finding, Passage
+from harvest.matching.likeness import Fact
+from harvest.models.quarry import ID_LENGTH, Pull, QuarryDocument
+from harvest.quarry.wording import LONGEST_SURVEY
+from sources.models import Edition
+
+
+class State(models.TextChoices):
+    OPEN = "open"
+    AUTHORED = "authored"
+    COVERED = "covered"
+    DISMISSED = "dismissed"
+
+
+class Origin(models.TextChoices):
+    RULE = "rule"
+    PROMOTION = "promotion"
+    QUOTE = "quote"
+
+
+class CandidateQuerySet(models.QuerySet["Candidate"]):
+    def listed(self) -> "CandidateQuerySet":
+        """All but those that left the quarry before anyone decided on them."""
+        return self.exclude(gone=True, state=State.OPEN)
+
+
+class Candidate(models.Model):
+    """A finding that may deserve an item. It is never deleted, so decisions keep their meaning."""
+
+    id = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    origin = models.CharField(max_length=10, choices=Origin)
+    gone = models.BooleanField(default=False)
+    pull = models.ForeignKey(
+        Pull, models.PROTECT, null=True, help_text="The last in which it was new, changed or gone."
+    )
+
+    # Worked out from the decisions that stand; see `grouping` and `triage`.
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    verdict = models.ForeignKey("Decision", models.PROTECT, null=True, related_name="+")
+    group = models.CharField(max_length=ID_LENGTH, db_index=True, help_text="Its lead's id.")
+    survivor = models.CharField(max_length=ID_LENGTH, blank=True, help_text="Set by a merge.")
+    wording = models.TextField(blank=True, help_text="Typed for the group at a merge.")
+    suggested = models.CharField(
+        max_length=ID_LENGTH, db_index=True, help_text="Its group if nobody had decided anything."
+    )
+
+    # Copied out of the finding and the best passage, for the queue to filter and sort by.
+    kind = models.CharField(max_length=20)
+    rank = models.PositiveSmallIntegerField(help_text="Severity, then kind.")
+    queued = models.BooleanField(help_text="In the default queue.")
+    rule = models.TextField()
+    survey = models.CharField(max_length=LONGEST_SURVEY, blank=True, db_index=True)
+    edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    terms = models.TextField(help_text="Those of its title and its own wording, with repeats.")
+    words = models.TextField(help_text="What a search looks in.")
+    documents = models.ManyToManyField(QuarryDocument, related_name="candidates")
+
+    previous_text = models.TextField(blank=True, help_text="Before a pull last changed it.")
+    nearest = models.JSONField(default=list, help_text="Ids of the likeliest duplicates.")
+    stored_passages = models.JSONField(default=list)
+    stored_finding = models.JSONField()
+
+    objects = CandidateQuerySet.as_manager()
+
+    class Meta:
+        # Every key reads the whole queue. With this it need not touch the rows, which are wide.
+        indexes = [
+            models.Index(
+                fields=["state", "gone", "queued", "rank", "edition", "start", "id", "group"],
+                name="candidate_queue",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.wording or self.finding.title
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('candidates:triage')}?at={self.pk}"
+
+    @cached_property
+    def finding(self) -> Finding:
+        return Finding.from_json(self.stored_finding)
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [Passage(*stored) for stored in self.stored_passages]
+
+    def as_fact(self) -> Fact:
+        return Fact.of(self.finding, self.passages)

@@ -1,0 +1,106 @@
+"""What the last pull read, and how people told the harvest to read it."""
+
+from django.db import models
+
+from common.models import Recorded
+from harvest.quarry.graph import LONGEST_LABEL
+from harvest.quoting import DEFAULT_PHRASES
+from harvest.rules.violations import Direction
+from sources.models import Edition
+
+ID_LENGTH = 16
+
+
+class Pull(Recorded):
+    """One reading of the quarry, and what it did to the candidates."""
+
+    source = models.TextField(help_text="A file's name, or Neo4j. Never an address.")
+    nodes = models.PositiveIntegerField()
+    new = models.PositiveIntegerField()
+    changed = models.PositiveIntegerField()
+    gone = models.PositiveIntegerField()
+    returned = models.PositiveIntegerField(help_text="Changed after a decision, so open again.")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.nodes:,} nodes from {self.source}"
+
+
+class QuarryNode(models.Model):
+    """A node of the last pull, kept for search and for running the rules again."""
+
+    key = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    label = models.CharField(max_length=LONGEST_LABEL, db_index=True)
+    words = models.TextField(help_text="What a search looks in.")
+    properties = models.JSONField()
+    edges = models.JSONField(help_text="The type, target's key and properties of each.")
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class QuarryDocument(models.Model):
+    """A document as the quarry names it, and the edition of the library that this is."""
+
+    id = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    name = models.TextField()
+    title = models.TextField(blank=True)
+    survey = models.TextField(blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
+    edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Rule(models.Model):
+    """A numeric rule of the last pull."""
+
+    id = models.CharField(max_length=ID_LENGTH, primary_key=True)
+    name = models.TextField()
+    threshold = models.TextField()
+    condition = models.TextField(blank=True)
+    warning = models.TextField(blank=True)
+    direction = models.CharField(max_length=20, help_text="As the quarry's words suggest it.")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Correction(Recorded):
+    """A person's word on a rule's direction. The latest holds, and outlasts the rule's row."""
+
+    rule = models.CharField(max_length=ID_LENGTH)
+    direction = models.CharField(max_length=20)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"broken {Direction(self.direction).label}"
+
+    @classmethod
+    def by_rule(cls) -> dict[str, "Correction"]:
+        return {correction.rule: correction for correction in cls.objects.all()}
+
+
+class PhraseList(Recorded):
+    """The phrases that a scan looks for, as someone saved them. The latest holds."""
+
+    phrases = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(self.phrases)
+
+    @classmethod
+    def current(cls) -> list[str]:
+        saved = cls.objects.order_by("pk").last()
+        return list(saved.phrases if saved else DEFAULT_PHRASES)

@@ -1,0 +1,1 @@
+"""Reading the quarry into one in-memory graph. Plain Python, without Django."""

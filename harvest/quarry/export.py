@@ -1,0 +1,98 @@
+"""Reading the quarry from a JSON Lines file, as `apoc.export.json.all` writes it."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Annotated, Literal, NotRequired
+
+from pydantic import Field, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from common.refusals import Refusal
+from harvest.quarry.graph import Graph, NodeRecord, RelationshipRecord, build
+
+MEGABYTE = 1_000_000
+LARGEST_FILE = 200 * MEGABYTE  # Some twenty times the largest quarry known.
+LONGEST_LINE = 2 * MEGABYTE
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+_Name = Annotated[str, Field(coerce_numbers_to_str=True)]
+
+
+# Dictionaries, since making a model of each line and of each end takes twice as long.
+class _Identified(TypedDict):
+    id: _Name
+
+
+class _NodeLine(_Identified):
+    type: Literal["node"]
+    labels: NotRequired[list[_Name] | _Name | None]
+    properties: NotRequired[dict[str, object] | None]
+
+
+class _RelationshipLine(TypedDict):
+    type: Literal["relationship"]
+    label: str
+    start: _Identified
+    end: _Identified
+    properties: NotRequired[dict[str, object] | None]
+
+
+_Line = Annotated[_NodeLine | _RelationshipLine, Field(discriminator="type")]
+_LINE: TypeAdapter[_Line] = TypeAdapter(_Line)
+
+
+def read(file: IO[bytes]) -> Graph:
+    """The graph in an export. Its first broken line refuses the whole file."""
+    nodes: dict[str, NodeRecord] = {}
+    relationships: dict[int, RelationshipRecord] = {}
+    for number, line in _lines(file):
+        record = _record(number, line)
+        if isinstance(record, RelationshipRecord):
+            relationships[number] = record
+        elif nodes.setdefault(record.id, record) != record:
+            raise _broken(number, "it reuses the id of another node")
+    for number, relationship in relationships.items():
+        if relationship.start not in nodes or relationship.end not in nodes:
+            raise _broken(number, "its relationship joins a node that is not in the file")
+    return build(nodes.values(), relationships.values())
+
+
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+    if file.seek(0, os.SEEK_END) > LARGEST_FILE:
+        raise Refusal(f"The export is larger than the limit of {LARGEST_FILE // MEGABYTE} MB.")
+    file.seek(0)
+    for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
+        if len(line) > LONGEST_LINE:
+            raise _broken(number, f"it is longer than the limit of {LONGEST_LINE // MEGABYTE} MB")
+        if content := line.removeprefix(BYTE_ORDER_MARK).strip():
+            yield number, content
+
+
+def _record(number: int, line: bytes) -> NodeRecord | RelationshipRecord:
+    try:
+        read = _LINE.validate_json(line)
+    except ValidationError as error:
+        raise _broken(number, _cause(error)) from None
+    properties = read.get("properties") or {}
+    if read["type"] == "relationship":
+        return RelationshipRecord(read["label"], read["start"]["id"], read["end"]["id"], properties)
+    labels = read.get("labels")
+    return NodeRecord(read["id"], [labels] if isinstance(labels, str) else labels or [], properties)
+
+
+def _cause(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return "it is not one whole JSON object in UTF-8"
+    if len(first["loc"]) < 2:
+        return "it is neither a node nor a relationship"
+    fault = "is missing" if first["type"] == "missing" else "has the wrong form"
+    return f"its “{first['loc'][1]}” {fault}"
+
+
+def _broken(number: int, cause: str) -> Refusal:
+    return Refusal(
+        f"Line {number} of the export cannot be read: {cause}. Nothing was pulled. "
+        "The file should be JSON Lines, as apoc.export.json.all writes it."
+    )

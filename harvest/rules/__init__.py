@@ -1,0 +1,26 @@
+"""The harvest rules: what in a quarry may deserve an item. Plain Python, without Django."""
+
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+
+from harvest.findings import Finding
+from harvest.quarry.graph import Graph
+from harvest.rules import facts, interactions, mismatches, violations
+from harvest.rules.violations import Direction
+
+
+def find(
+    graph: Graph, directions: Mapping[str, Direction] | None = None, today: date | None = None
+) -> list[Finding]:
+    """Every finding in a graph. `directions` holds people's corrections, by rule id."""
+    today = today or datetime.now(UTC).date()
+    return [
+        *facts.temporal_breaks(graph),
+        *violations.find(graph, directions or {}, today),
+        *mismatches.of_reference_period(graph),
+        *mismatches.of_universe(graph),
+        *facts.caveats(graph),
+        *facts.thresholds(graph),
+        *facts.unconnected(graph),
+        *interactions.find(graph),
+    ]

@@ -1,0 +1,155 @@
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from common.refusals import Refusal
+from harvest import queue, triage
+from harvest.models import Action, Candidate, Decision
+from harvest.triage import Selection
+from tests.quarries import WEIGHTS, candidate, groups, ids, selection, small_quarry
+
+A, B, C = WEIGHTS
+
+
+@pytest.fixture(autouse=True)
+def quarry(db):
+    quarry = small_quarry()
+    quarry.pull()
+    return quarry
+
+
+def test_nothing_is_merged_unasked():
+    assert groups() == [WEIGHTS]
+    assert not Candidate.objects.exclude(survivor="").exists()
+
+
+def test_a_merge_keeps_the_chosen_wording_or_a_better_one():
+    triage.merge(selection(*WEIGHTS), candidate(B).pk, "Weight by person", by="curator")
+    assert {candidate(each).group for each in WEIGHTS} == {candidate(B).pk}
+    assert str(candidate(B)) == "Weight by person"
+
+
+def test_a_split_parts_the_chosen_from_the_rest_and_each_side_stays_together():
+    triage.merge(selection(*WEIGHTS), by="curator")
+    triage.split(selection(A, left_out=[B, C]), by="curator")
+    assert groups() == [[B, C]]
+    assert candidate(A).survivor == ""
+    assert candidate(B).survivor == candidate(C).survivor != ""
+
+
+def test_joining_brings_along_what_was_merged_with_the_outsider_and_keeps_the_wording():
+    triage.merge(selection("income_underreported", "publication_minimum"), by="curator")
+    triage.merge(selection(*WEIGHTS), candidate(C).pk, "Weight by person", by="curator")
+    triage.join(selection(*WEIGHTS), candidate("income_underreported").pk, by="curator")
+    assert groups() == [sorted([*WEIGHTS, "income_underreported", "publication_minimum"])]
+    assert (
+        str(Candidate.objects.get(pk=candidate("publication_minimum").group)) == "Weight by person"
+    )
+
+
+def test_confirming_a_group_in_bulk_breaks_up_no_earlier_merge():
+    triage.merge(selection(A, B), by="curator")
+    triage.merge_each(selection(B, C), by="curator")
+    assert {candidate(each).survivor for each in WEIGHTS} == {candidate(A).pk}
+
+
+def test_undoing_a_verdict_brings_back_the_one_before():
+    first = triage.dismiss(selection(A), "too narrow", by="curator")
+    second = triage.judge(Action.REOPEN, selection(A), by="publisher")
+    assert candidate(A).state == "open"
+    triage.undo(second, by="curator")
+    assert (candidate(A).state, candidate(A).verdict) == ("dismissed", first)
+    assert Decision.objects.count() == 3
+
+
+def test_a_decision_is_undone_once():
+    decision = triage.dismiss(selection(A), "too narrow", by="curator")
+    undoing = triage.undo(decision, by="publisher")
+    with pytest.raises(Refusal, match="publisher has already undone"):
+        triage.undo(decision, by="curator")
+    with pytest.raises(Refusal, match="Make the decision again"):
+        triage.undo(undoing, by="curator")
+
+
+def test_a_decision_on_other_candidates_is_no_conflict():
+    seen = triage.latest_decision()
+    triage.dismiss(selection("income_underreported"), "known", by="publisher")
+    triage.merge(selection(*WEIGHTS, seen=seen), by="curator")
+    with pytest.raises(triage.Conflict, match="curator merged"):
+        triage.split(selection(*WEIGHTS, seen=seen), by="publisher")
+
+
+@pytest.mark.parametrize(
+    ("verb", "message"),
+    [
+        (lambda: triage.dismiss(selection(A), " ", by="curator"), "Give a reason"),
+        (lambda: triage.dismiss(selection(), "noise", by="curator"), "at least one"),
+        (lambda: triage.dismiss(Selection(["0" * 16]), "noise", by="curator"), "no such"),
+        (lambda: triage.merge(selection(A, A), by="curator"), "at least two"),
+        (lambda: triage.split(selection(A), by="curator"), "stands alone"),
+        (lambda: triage.merge_each(selection(A), by="curator"), "still to be merged"),
+    ],
+)
+def test_a_decision_that_makes_no_sense_is_refused(verb, message):
+    with pytest.raises(Refusal, match=message):
+        verb()
+    assert not Decision.objects.exists()
+
+
+def test_the_queue_is_by_severity_and_kind_with_the_noisy_kinds_outside(quarry):
+    quarry.choice("loose_fact", description="Interviews last an hour")
+    quarry.pull()
+
+    def kinds(last=(), **filter):
+        order = queue.groups(queue.Filter(**filter).candidates(), last)
+        return [Candidate.objects.get(pk=group).kind for group in order]
+
+    assert kinds() == ["temporal_break", "caveat", "caveat", "threshold"]
+    assert kinds(last=ids("group_quarters_added"))[-1] == "temporal_break"
+    assert kinds(kind="any")[-1] == "unconnected_fact"
+    assert kinds(q="interviewing") == ["unconnected_fact"]
+    assert kinds(survey="test") == ["temporal_break"]
+    assert kinds(document="handbook", kind="threshold") == ["threshold"]
+    assert kinds(document="other") == kinds(state="dismissed") == []
+
+
+def test_progress_and_yield_count_candidates_by_state():
+    triage.dismiss(selection(A, B), "noise", by="curator")
+    assert queue.progress(queue.Filter()) == queue.Tally(open=4, dismissed=2)
+    assert queue.yields()["Caveat"] == queue.Tally(open=2, dismissed=2)
+    assert queue.waiting() == 4
+
+
+STEPS = st.tuples(
+    st.sampled_from(["merge", "split", "dismiss", "undo"]),
+    st.permutations(range(6)),
+    st.integers(2, 4),
+    st.integers(0, 2),
+)
+
+
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(STEPS, max_size=6))
+def test_any_decisions_outlast_a_pull_and_can_be_undone_oldest_first(quarry, steps):
+    def standing():
+        return list(Candidate.objects.order_by("pk").values("pk", "group", "survivor", "state"))
+
+    with transaction.atomic():
+        untouched = standing()
+        for verb, order, chosen, left_out in steps:
+            every = [untouched[at]["pk"] for at in order]
+            picked = Selection(every[:chosen], every[chosen : chosen + left_out])
+            if verb == "dismiss":
+                triage.dismiss(picked, "noise", by="curator")
+            elif verb != "undo":
+                getattr(triage, verb)(picked, by="curator")
+            elif oldest := Decision.objects.standing().first():
+                triage.undo(oldest, by="curator")
+        decided = standing()
+        quarry.pull(first_id=100)
+        assert standing() == decided
+        for decision in Decision.objects.standing():
+            triage.undo(decision, by="curator")
+        assert standing() == untouched
+        transaction.set_rollback(True)
