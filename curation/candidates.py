@@ -1,0 +1,86 @@
+"""Where candidates meet items: taking them in, and linking them to the items they led to."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+from django.db.models import QuerySet
+
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation import overlaps
+from curation.models import Item
+from curation.models.links import Link
+from harvest import additions, planning, pulling, triage
+from harvest.models import Action, Candidate, Decision, Part, State
+from harvest.quarry.graph import Graph
+from harvest.stock import Intake
+from harvest.triage import Selection
+
+Arguments = ParamSpec("Arguments")
+
+
+def _noting_overlaps(verb: Callable[Arguments, Intake]) -> Callable[Arguments, Intake]:
+    """A verb of the harvest, followed in its transaction by a look for items that cover."""
+
+    @wraps(verb)
+    def noted(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Intake:
+        with exclusive():
+            intake = verb(*args, **kwargs)
+            overlaps.note_candidates(intake.touched)
+        return intake
+
+    return noted
+
+
+def pull(graph: Graph, source: str, *, by: str) -> Intake:
+    return _noting_overlaps(pulling.pull)(planning.plan(graph), source, by=by)
+
+
+correct = _noting_overlaps(pulling.correct)
+follow_library = _noting_overlaps(pulling.follow_library)
+scan = _noting_overlaps(additions.scan)
+send = _noting_overlaps(additions.send)
+promote = _noting_overlaps(additions.promote)
+
+
+@exclusive()
+def cover(selection: Selection, context_id: str, *, by: str) -> Decision:
+    item = Item.objects.filter(context_id=context_id.strip().upper()).first()
+    if item is None or item.retired:
+        raise Refusal(f"{item} is retired." if item else f"No item has the id “{context_id}”.")
+    return _link(Action.COVER, selection, item, by)
+
+
+@exclusive()
+def record_authored(item: Item, ids: str, *, by: str) -> str:
+    """Note that an item was written from these candidates. Returns a warning for its author.
+
+    The item exists whatever others decided while it was being written, so it is always linked.
+    """
+    candidates = named(ids)
+    if not candidates:
+        return ""
+    _link(Action.AUTHOR, Selection([candidate.pk for candidate in candidates]), item, by)
+    others = {each.verdict for each in candidates if each.state != State.OPEN}
+    told = [f"Before {item} was saved, {verdict}." for verdict in others if verdict]
+    return " ".join([*told, "Both decisions are in the history of the queue."]) if told else ""
+
+
+def linked_to(item: Item) -> QuerySet[Part]:
+    """The candidates that an item was written from or covers, each with that decision."""
+    standing = Part.objects.filter(decision__link__item=item, decision__undo=None)
+    return standing.select_related("candidate", "decision").order_by("pk")
+
+
+def _link(action: Action, selection: Selection, item: Item, by: str) -> Decision:
+    decision = triage.judge(action, selection, item.context_id, by=by)
+    Link.objects.create(decision=decision, item=item)
+    return decision
+
+
+def named(ids: str) -> list[Candidate]:
+    """The candidates whose ids the editor carries, between commas."""
+    wanted = [id for id in dict.fromkeys(ids.split(",")) if id.isalnum()]
+    found = Candidate.objects.select_related("verdict", "edition__document").in_bulk(wanted)
+    return [found[id] for id in wanted if id in found]

@@ -1,0 +1,1 @@
+"""Making citations, keeping them checked against the newest edition, and what the checks say."""

@@ -1,0 +1,64 @@
+"""What the checks say about given revisions, for releases and for those who read them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import F, Min, Q
+from django.db.models.functions import Coalesce
+
+from curation.models import Citation, Standing
+from curation.models.flags import UNCHANGED, Check, Flag, Kind, Resolution
+
+
+def doubts(revisions: Collection[int]) -> dict[int, tuple[str, ...]]:
+    """The kinds of flag that stand against each revision, gravest first, by primary key.
+
+    For an approved revision these are its open flags. A released revision keeps them for good,
+    whatever became of its item: only a release that carries the fix is free of them.
+    """
+    found = defaultdict(set)
+    cited = Flag.objects.live().filter(citation__uses__revision__in=revisions)
+    for revision, kind in cited.values_list("citation__uses__revision", "kind"):
+        found[revision].add(kind)
+
+    # A revision whose move to a new passage was undone still rests on the passage that it left.
+    undone = Resolution.objects.filter(
+        successor__uses__revision__in=revisions,
+        successor__uses__revision__at__lte=F("undone_at"),
+        flag__citation__checks__current=True,
+    ).values_list("successor__uses__revision", "flag__citation__checks__outcome")
+    for revision, outcome in undone:
+        if outcome != UNCHANGED:
+            found[revision].add(outcome)
+
+    answers = Q(resolutions__undone_at=None)
+    read = Coalesce("item__revisions__approval__carried_from__number", "item__revisions__number")
+    by_hand = (
+        Flag.objects.filter(kind=Kind.BY_HAND, item__revisions__in=revisions)
+        .values("pk", revision=F("item__revisions"), number=read)
+        .annotate(answer=Min("resolutions__answer__number", filter=answers))
+    )
+    for flag in by_hand:
+        if flag["answer"] is None or flag["number"] < flag["answer"]:
+            found[flag["revision"]].add(Kind.BY_HAND.value)
+    return {pk: gravest_first(kinds) for pk, kinds in found.items()}
+
+
+def gravest_first(kinds: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(kinds), key=Kind.values.index))
+
+
+def confirmed_in(revisions: Collection[int]) -> dict[int, str]:
+    """The label of the newest edition that confirmed each citation of some revisions.
+
+    A citation whose quote was never located has no entry.
+    """
+    located = Citation.objects.filter(uses__revision__in=revisions, standing=Standing.LOCATED)
+    labels = dict(located.values_list("pk", "edition__label"))
+    confirmations = Check.objects.filter(
+        citation__uses__revision__in=revisions,
+        outcome=UNCHANGED,
+        against__withdrawn=False,
+        against__position__gt=F("cited__position"),
+    ).order_by("against__position")
+    return labels | dict(confirmations.values_list("citation", "against__label"))

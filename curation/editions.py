@@ -1,0 +1,91 @@
+"""Changing the library, with all that follows from it done in the same transaction."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation import candidates
+from curation.citations import checking, citing
+from curation.models import Citation, Item
+from curation.models.flags import UNCHANGED, Check
+from sources import library
+from sources.incoming import Incoming
+from sources.library import Details
+from sources.models import Document, Edition
+
+_MOST_NAMED = 10
+
+
+class Added(NamedTuple):
+    edition: Edition
+    summary: str
+
+
+@exclusive()
+def add_edition(
+    document_id: str,
+    incoming: Incoming,
+    details: Details,
+    *,
+    by: str,
+    before: str = "",
+    newest: bool = False,
+) -> Added:
+    edition = library.store_edition(
+        document_id, incoming, details, by=by, before=before, newest=newest
+    )
+    _follow(edition.document)
+    return Added(edition, _summary(edition))
+
+
+@exclusive()
+def describe(edition: Edition, details: Details, *, by: str) -> None:
+    library.describe(edition, details, by=by)
+    _follow(edition.document)
+
+
+@exclusive()
+def reorder(document: Document, order: Sequence[int], *, by: str) -> None:
+    library.reorder(document, order, by=by)
+    _follow(document)
+
+
+@exclusive()
+def withdraw(edition: Edition, *, by: str) -> None:
+    """Withdraw an edition that no latest, approved or released revision cites."""
+    citing.unbind_guesses(edition)
+    cited = Citation.objects.filter(edition=edition).held_by("latest", "approved", "released")
+    if names := [str(item) for item in Item.objects.filter(pk__in=cited.values("item"))]:
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        raise Refusal(
+            f"{edition} cannot be withdrawn, since it is cited by "
+            f"{', '.join(names[:_MOST_NAMED])}{more}. "
+            "Cite another edition there, or undo the resolutions that moved citations to it."
+        )
+    library.withdraw(edition, by=by)
+    _follow(edition.document)
+
+
+def outcomes(edition: Edition) -> Counter[str]:
+    """What became of the citations in force that were checked against an edition."""
+    checks = Check.objects.filter(
+        against=edition, current=True, citation__in=Citation.objects.in_force()
+    )
+    return Counter(checks.values_list("outcome", flat=True))
+
+
+def _follow(document: Document) -> None:
+    bound = citing.bind_waiting()
+    checking.check_citations([*bound, *Citation.objects.filter(document=document)])
+    candidates.follow_library()
+
+
+def _summary(edition: Edition) -> str:
+    counts = outcomes(edition)
+    total, unchanged = counts.total(), counts[UNCHANGED]
+    if not total:
+        return "No citation needed checking against it."
+    checked = f"{total:,} citation{'s' if total > 1 else ''} checked"
+    return f"{checked}: {unchanged:,} unchanged, {total - unchanged:,} flagged."

@@ -1,0 +1,1 @@
+"""Writing items: their revisions, the audit, the second reading, and retiring them."""

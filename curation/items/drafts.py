@@ -1,0 +1,29 @@
+"""A state of an item that is not saved yet."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from curation.models import Citation, Revision
+from curation.schema import ItemData
+
+
+class Draft:
+    """An item's fields with its citations, which take the place of the sources in `data`."""
+
+    def __init__(self, data: ItemData, citations: Sequence[Citation]) -> None:
+        sources = [citation.as_source() for citation in citations]
+        provenance = data.provenance.model_copy(update={"sources": sources})
+        self.data = data.model_copy(update={"provenance": provenance})
+        self.citations = list(citations)
+
+    @classmethod
+    def of(cls, revision: Revision) -> Self:
+        return cls(revision.as_data(with_sources=False), revision.citations)
+
+    def replace(self, citations: Sequence[Citation] | None = None, **fields: Any) -> "Draft":
+        data = ItemData.model_validate(dict(self.data) | fields)
+        return Draft(data, self.citations if citations is None else citations)
+
+    def says_the_same(self, other: "Draft") -> bool:
+        spans = [[citation.span for citation in draft.citations] for draft in (self, other)]
+        return self.data == other.data and spans[0] == spans[1]

@@ -1,0 +1,23 @@
+from curation.models import flags, links
+from curation.models.citations import Citation, Standing
+from curation.models.definitions import Category, Domain, Pack
+from curation.models.items import Item, Origin, Revision, RevisionCitation, Status
+from curation.models.readings import Approval, Event, Support
+
+__all__ = [
+    "Approval",
+    "Category",
+    "Citation",
+    "Domain",
+    "Event",
+    "Item",
+    "Origin",
+    "Pack",
+    "Revision",
+    "RevisionCitation",
+    "Standing",
+    "Status",
+    "Support",
+    "flags",
+    "links",
+]

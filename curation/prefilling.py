@@ -1,0 +1,130 @@
+"""What the editor starts with when an item is written from candidates."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from common.refusals import Refusal
+from curation.candidates import named
+from curation.citations import citing
+from curation.models import Citation, Domain, Item
+from harvest.findings import Kind
+from harvest.matching.likeness import GENERIC
+from harvest.matching.terms import terms_of, tokens_of
+from harvest.models import Candidate
+from harvest.quarry.wording import term_of
+from sources.models import Edition
+
+COMPARISON = "comparison"
+# The category, and first trigger, that items of each kind usually have.
+USUAL = {
+    Kind.TEMPORAL_BREAK: "break_in_series",
+    Kind.MISMATCH: COMPARISON,
+    Kind.THRESHOLD: "threshold",
+}
+MOST_TRIGGERS = 5
+LONGEST_TRIGGER = 3  # Words.
+ITEMS_CONSULTED = 500  # The latest ones, for the triggers that the team already uses.
+NUMBERING = re.compile(r"^((\w+ )?\w{1,2}[.:]|[\d.]+) ")  # "Chapter 4. ", "4.2 ", "B. "
+
+
+class Prefill(NamedTuple):
+    """What the editor starts with, for a person to confirm."""
+
+    domain: Domain | None
+    category: str
+    triggers: list[str]
+    citations: list[Citation]
+
+
+def prefill(ids: str) -> Prefill:
+    candidates = named(ids)
+    if not candidates:
+        raise Refusal("There is no such candidate. Start again from the queue.")
+    lead = next((each for each in candidates if each.pk == each.survivor), candidates[0])
+    domain = _domain(lead)
+    said = Counter(term for each in candidates for term in each.words.split())
+    usual = [name for name in _usual_names(lead, said) if name]
+    known = _fitting([*usual, *_used_triggers(domain)], usual, said)
+    triggers = _adding(known, [*_fitting(_topics(lead), [], said), *_phrases(lead)])
+    categories = domain.categories.values_list("name", flat=True) if domain else []
+    category = next(iter([*_fitting(categories, usual, said), *triggers]), "")
+    citations = _citations([lead, *candidates])
+    return Prefill(domain, category, triggers[:MOST_TRIGGERS], citations)
+
+
+def _domain(candidate: Candidate) -> Domain | None:
+    """The domain that its survey or its document names, or else the only one there is."""
+    domains = list(Domain.objects.select_related("pack"))
+    document = candidate.edition.document.name if candidate.edition else ""
+    for name in [candidate.survey, *tokens_of(document)]:
+        for domain in domains:
+            if name in {domain.name.lower(), domain.prefix.lower()}:
+                return domain
+    return domains[0] if len(domains) == 1 else None
+
+
+def _usual_names(candidate: Candidate, said: Counter[str]) -> list[str]:
+    """What items from such a candidate are usually filed under."""
+    compares = any(term.startswith("compar") for term in said)
+    finding = candidate.finding
+    return [USUAL.get(finding.kind, ""), COMPARISON if compares else "", finding.topic]
+
+
+def _used_triggers(domain: Domain | None) -> list[str]:
+    items = Item.objects.active().filter(pack=domain.pack if domain else None).order_by("-pk")
+    lists = items.values_list("latest__triggers", flat=True)[:ITEMS_CONSULTED]
+    return [trigger for triggers in lists for trigger in triggers]
+
+
+def _fitting(names: Iterable[str], usual: Sequence[str], said: Counter[str]) -> list[str]:
+    """Of these categories or triggers: the usual ones, then those whose words the group says."""
+
+    def fit(name: str) -> int:
+        terms = terms_of(name)
+        return min((said[term] for term in terms), default=0) * len(terms)
+
+    known = dict.fromkeys(names)
+    worded = sorted(filter(fit, known), key=fit, reverse=True)
+    by_terms: dict[tuple[str, ...], str] = {}
+    for name in [*(name for name in usual if name in known), *worded]:
+        by_terms.setdefault(tuple(terms_of(name)), name)
+    return list(by_terms.values())
+
+
+def _topics(candidate: Candidate) -> list[str]:
+    """The headings above its passage. One that recurs, as "Comparability" does, is no topic."""
+    if not candidate.edition:
+        return []
+    uses = Counter(title for each in candidate.edition.text.sections for title in each.path[-1:])
+    headings = (heading for heading in candidate.passages[0].headings if uses[heading] == 1)
+    names = (term_of(NUMBERING.sub("", heading)) for heading in headings)
+    return [name for name in names if len(terms_of(name)) <= LONGEST_TRIGGER]
+
+
+def _phrases(candidate: Candidate) -> list[str]:
+    """The runs of telling words in its title that its text or passage uses too, cut short."""
+    fact = candidate.as_fact()
+    used = (fact.stated | fact.sourced) - GENERIC - {fact.survey}
+
+    def telling(word: str) -> bool:
+        return len(word) > 2 and any(term.isalpha() and term in used for term in terms_of(word))
+
+    runs = (list(words) for kept, words in groupby(tokens_of(fact.title), telling) if kept)
+    return ["_".join(words if len(words) <= LONGEST_TRIGGER else words[:2]) for words in runs]
+
+
+def _adding(triggers: list[str], more: Iterable[str]) -> list[str]:
+    """The triggers, and each further one that brings a new word."""
+    for name in more:
+        if set(terms_of(name)) - set(terms_of(" ".join(triggers))):
+            triggers = [*triggers, name]
+    return triggers
+
+
+def _citations(candidates: Sequence[Candidate]) -> list[Citation]:
+    best = next((each.passages[0] for each in candidates if each.passages), None)
+    edition = best and Edition.objects.standing().filter(pk=best.edition).first()
+    return [citing.from_span(edition, best.span)] if best and edition else []

@@ -1,0 +1,1 @@
+"""What people do about flags: raising one by hand, resolving it, and taking that back."""

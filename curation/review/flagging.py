@@ -1,0 +1,18 @@
+"""Flagging an item by hand, for what no check can see: an erratum, a user note, a doubt."""
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation.models import Item
+from curation.models.flags import Flag, Kind
+
+
+@exclusive()
+def flag_by_hand(item: Item, note: str, *, by: str) -> Flag:
+    item.refresh_from_db()
+    if item.retired:
+        raise Refusal(f"{item} is retired, so it needs no review.")
+    if not note.strip():
+        raise Refusal("Say why the item needs a look.")
+    activity.record(by, "flagged", item, note)
+    return item.flags.create(kind=Kind.BY_HAND, note=note, by=by)

@@ -1,0 +1,180 @@
+"""The four answers to a flag: still valid, revise, retire, and keep as history."""
+
+import copy
+import datetime
+import uuid
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils import timezone
+from pydantic import ValidationError
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation.citations import citing
+from curation.items import moving, retiring, revisions
+from curation.items.drafts import Draft
+from curation.models import Citation, Revision
+from curation.models.flags import Flag, Kind, Resolution
+from curation.schema import Judgment
+
+
+class Decision(NamedTuple):
+    """Who decides, with what note, and on what knowledge.
+
+    `seen` is what `last_change` gave when the flags were shown. An item saved since then was not
+    the item judged, so the decision is refused.
+    """
+
+    by: str
+    seen: int
+    note: str = ""
+
+
+def last_change() -> int:
+    return Revision.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+@exclusive()
+def still_valid(
+    flags: Sequence[Flag], decision: Decision, successor: Citation | None = None
+) -> list[Resolution]:
+    """Move each citation to the passage that its check found, or one flag's to `successor`.
+
+    A flag by hand has no citation to move. It is answered by the words that were judged, so a
+    release with earlier words stays under review.
+    """
+    resolutions = _begin(flags, Resolution.Kind.STILL_VALID, decision)
+    for resolution in resolutions:
+        flag = resolution.flag
+        if flag.citation is None:
+            resolution.answer = resolution.base.as_read
+            continue
+        resolution.successor = new = successor or found_successor(flag)
+        if new is None:
+            raise Refusal(f"Choose the passage on which {flag.item} now rests.")
+        note = f"Still valid{f' in {new.edition}' if new.edition else ''}. {decision.note}".strip()
+        resolution.answer = moving.move(flag.item, flag.citation, new, by=decision.by, note=note)
+    return _record(resolutions)
+
+
+def renew(flag: Flag, decision: Decision, review_on: datetime.date) -> list[Resolution]:
+    """Find an expert judgment still valid, until another date."""
+    if flag.citation is None or not flag.citation.judgment:
+        raise Refusal("Only an expert judgment has a review date.")
+    if review_on <= timezone.localdate():
+        raise Refusal("The next review must be later than today.")
+    judgment = Judgment.model_validate(flag.citation.judgment | {"review_on": review_on})
+    return still_valid([flag], decision, citing.from_judgment(judgment))
+
+
+@exclusive()
+def revise(flag: Flag, decision: Decision) -> list[Resolution]:
+    """Record that the item is being revised. The flag waits until the edit is saved."""
+    return _record(_begin([flag], Resolution.Kind.REVISE, decision))
+
+
+@exclusive()
+def retire(flags: Sequence[Flag], decision: Decision) -> list[Resolution]:
+    resolutions = _begin(flags, Resolution.Kind.RETIRE, decision)
+    for flag in (resolution.flag for resolution in resolutions):
+        where = f" in {flag.finding.against}" if flag.finding else ""
+        reason = decision.note or f"Retired at review: {flag.get_kind_display().lower()}{where}."
+        retiring.retire([flag.item], reason, by=decision.by)
+    return _record(resolutions)
+
+
+@exclusive()
+def keep_as_history(
+    flag: Flag, decision: Decision, last_year: int, successor: Citation | None = None
+) -> list[Resolution]:
+    """Save a draft that says what held until `last_year` and, given a successor, what holds since.
+
+    Without a successor nothing holds since, so the item's vintages end with that year.
+    """
+    [resolution] = _begin([flag], Resolution.Kind.HISTORY, decision)
+    flag, base = resolution.flag, resolution.base
+    if flag.citation is None or flag.finding is None:
+        raise Refusal("Only a citation of an older edition can be kept as history.")
+    if base.first_vintage and base.first_vintage > last_year:
+        raise Refusal(f"{flag.item} applies from {base.first_vintage}, so it cannot end before.")
+
+    resolution.successor = new = successor or found_successor(flag)
+    citations = base.citations
+    at = citations.index(flag.citation)
+    citations[at : at + 1] = filter(None, [_as_history(flag.citation), new])
+    text = f"Until {last_year}: {base.context_text}"
+    try:
+        draft = Draft.of(base).replace(
+            citations,
+            context_text=f"{text} From {last_year + 1}: {new.quote}" if new else text,
+            last_vintage=base.last_vintage if new else last_year,
+        )
+    except ValidationError:
+        raise Refusal(
+            "Both wordings are too long for one item. Choose a shorter passage."
+        ) from None
+    note = f"Kept as history until {last_year}. {decision.note}".strip()
+    resolution.answer = revisions.save(
+        flag.item, draft, by=decision.by, base=base.number, note=note
+    )
+    return _record([resolution])
+
+
+def found_successor(flag: Flag) -> Citation | None:
+    """An unsaved citation of the passage that the flag's check found, if it found one."""
+    check, old = flag.finding, flag.citation
+    if not (check and old and check.span):
+        return None
+    reworded = flag.kind == Kind.QUOTE_CHANGED
+    return citing.in_place_of(old, check.against, check.span, reworded=reworded)
+
+
+def why_not_waiting(flag: Flag) -> str:
+    """What became of a flag, or "" if it still waits for a person."""
+    if Flag.objects.waiting().filter(pk=flag.pk).exists():
+        return ""
+    if last := flag.resolutions.standing().first():
+        decided = last.get_kind_display().lower()
+        return f"{last.by} has already resolved this flag on {flag.item}: {decided}."
+    if flag.item.retired:
+        return f"{flag.item} has been retired."
+    if flag.finding and not flag.finding.current:
+        document = flag.finding.against.document
+        return f"The editions of {document} have changed, and {flag.item} was checked again."
+    if flag.due and flag.due > timezone.localdate():
+        return f"This judgment is not due until {flag.due.isoformat()}."
+    return f"The latest revision of {flag.item} no longer has this citation."
+
+
+def _begin(flags: Sequence[Flag], kind: Resolution.Kind, decision: Decision) -> list[Resolution]:
+    """Read the flags again, refuse if any has moved on, and prepare their resolutions."""
+    if not flags:
+        raise Refusal("Tick at least one flag.")
+    chosen = Flag.objects.filter(pk__in=[flag.pk for flag in flags]).in_full()
+    if gone := chosen.exclude(pk__in=chosen.waiting().values("pk")).first():
+        raise Refusal(f"{why_not_waiting(gone)} Nothing was changed.")
+    if edited := chosen.filter(item__latest__gt=decision.seen).first():
+        raise Refusal(f"{revisions.Conflict(edited.item.current)} Look at it again.")
+
+    abandoned = Resolution.objects.standing().filter(
+        flag__in=flags, kind=Resolution.Kind.REVISE, answer=None
+    )
+    abandoned.update(undone_by=decision.by, undone_at=timezone.now())
+    shared = {"kind": kind, "by": decision.by, "note": decision.note, "batch": uuid.uuid4()}
+    return [Resolution(flag=flag, base=flag.item.current, **shared) for flag in chosen]
+
+
+def _record(resolutions: list[Resolution]) -> list[Resolution]:
+    first = resolutions[0]
+    items = ", ".join(dict.fromkeys(str(resolution.flag.item) for resolution in resolutions))
+    detail = f"{first.get_kind_display()}. {first.note}".strip()
+    activity.record(first.by, "resolved a flag on", items, detail)
+    return Resolution.objects.bulk_create(resolutions)
+
+
+def _as_history(citation: Citation) -> Citation:
+    kept = copy.copy(citation)
+    kept.pk, kept._state.adding, kept.historical = None, True, True
+    return kept

@@ -1,0 +1,225 @@
+"""An item as rows of a sheet, and back.
+
+An item has a row for each of its sources. The first holds the item's own fields; later ones repeat
+only its id, so that sorting or filtering the sheet cannot part a source from its item.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from curation.schema import ItemData, Record, Source
+from curation.transfer import shapes
+from curation.transfer.parcels import FieldError, shown
+from curation.vocabulary import EXPERT_JUDGMENT, EdgeType
+
+Row = Mapping[str, str]  # The cells that are not empty, by column.
+
+# Each column's heading, then other headings that people give it. The column's own name works too.
+ITEM_COLUMNS = {
+    "context_id": ("Id", "item id", "identifier"),
+    "pack": ("Pack", "pack id"),
+    "domain": ("Domain",),
+    "category": ("Category",),
+    "latitude": ("Latitude",),
+    "context_text": ("Text", "item text", "guidance"),
+    "triggers": ("Triggers", "trigger", "tags"),
+    "thread_edges": ("Thread edges", "edges", "threads"),
+    "first_vintage": ("First vintage",),
+    "last_vintage": ("Last vintage",),
+    "confidence": ("Confidence",),
+    "synthesis_note": ("Synthesis note",),
+    "limitations": ("Limitations",),
+}
+SOURCE_COLUMNS = {
+    "document": ("Document", "source", "source document", "document id"),
+    "edition": ("Edition",),
+    "section": ("Section",),
+    "page": ("Page", "pages", "printed page", "page number"),
+    "pdf_page": ("PDF page",),
+    "quote": ("Quote", "quotation"),
+    "extraction_method": ("Extraction method",),
+    "historical": ("Historical",),
+    "person": ("Expert",),
+    "date": ("Judged on",),
+    "rationale": ("Rationale",),
+    "review_on": ("Review on",),
+    "other_source_fields": ("Other source fields",),
+}
+CLOSING_COLUMNS = {"other_fields": ("Other fields",), "revision": ("Revision",)}
+COLUMNS = ITEM_COLUMNS | SOURCE_COLUMNS | CLOSING_COLUMNS
+HEADINGS = {column: names[0] for column, names in COLUMNS.items()}
+
+DATE_COLUMNS = ("date", "review_on")
+_JUDGMENT_COLUMNS = ("person", "rationale", *DATE_COLUMNS)
+_PROVENANCE_COLUMNS = ("confidence", "synthesis_note", "limitations")
+
+_BY_NAME = {
+    shapes.word(name).replace("_", ""): column
+    for column, names in COLUMNS.items()
+    for name in (column, *names)
+}
+_SEPARATOR = re.compile(r"[;,|\n]")
+_ITEM_ID = re.compile(r"\b[A-Z]+-[A-Z]+-\d{3}\b", re.IGNORECASE)
+_DAY_AND_MONTH = re.compile(
+    r"(\d\d?[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-\d\d)?", re.IGNORECASE
+)
+
+
+def column_named(heading: str) -> str | None:
+    return _BY_NAME.get(shapes.word(heading).replace("_", ""))
+
+
+def rows_of(item: ItemData) -> list[dict[str, str]]:
+    provenance = item.provenance
+    own = {column: getattr(item, column, None) for column in ITEM_COLUMNS if column != "pack"}
+    own |= {column: getattr(provenance, column) for column in _PROVENANCE_COLUMNS}
+    own["triggers"] = _list_cell(item.triggers)
+    own["thread_edges"] = _edges_cell(item)
+    own["other_fields"] = _unknown_fields(item, provenance=provenance)
+    first, *others = [_source_cells(source) for source in provenance.sources] or [{}]
+    rows = [own | first, *({"context_id": item.context_id} | cells for cells in others)]
+    return [
+        {column: str(value).strip() for column, value in row.items() if value not in (None, "")}
+        for row in rows
+    ]
+
+
+def _source_cells(source: Source) -> dict[str, Any]:
+    cells = {
+        column: getattr(source, column) for column in SOURCE_COLUMNS.keys() & Source.model_fields
+    }
+    if source.judgment:
+        cells |= {column: getattr(source.judgment, column) for column in _JUDGMENT_COLUMNS}
+    cells["historical"] = "yes" if source.historical else None
+    cells["other_source_fields"] = _unknown_fields(source, judgment=source.judgment)
+    return cells
+
+
+def _unknown_fields(record: Record, **parts: Record | None) -> str:
+    fields = dict(record.model_extra or {})
+    fields |= {name: part.model_extra for name, part in parts.items() if part and part.model_extra}
+    return _json(fields) if fields else ""
+
+
+def _list_cell(values: Sequence[str]) -> str:
+    """Separated by semicolons or, where that would not read back the same, as JSON."""
+    plain = "; ".join(values)
+    return plain if not plain.startswith("[") and _split(plain) == values else _json(values)
+
+
+def _edges_cell(item: ItemData) -> str:
+    edges = item.thread_edges
+    if any(edge.model_extra or not _ITEM_ID.fullmatch(edge.target) for edge in edges):
+        return _json([edge.model_dump(mode="json") for edge in edges])
+    return "; ".join(f"{edge.edge_type} {edge.target}" for edge in edges)
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+
+
+def completed(item: ItemData, present: frozenset[str], current: ItemData) -> ItemData:
+    """A column that the sheet lacks says nothing, so its field stays as it is in `current`."""
+    absent = ITEM_COLUMNS.keys() - present
+    fields = {column: getattr(current, column) for column in absent & {*ItemData.model_fields}}
+    inner = {
+        column: getattr(current.provenance, column) for column in absent & {*_PROVENANCE_COLUMNS}
+    }
+    if present.isdisjoint(SOURCE_COLUMNS):
+        inner["sources"] = current.provenance.sources
+    if "other_fields" not in present:
+        fields |= {key: value for key, value in current if key not in {*dict(item), *present}}
+        inner |= current.provenance.model_extra or {}
+    return item.model_copy(update=fields | {"provenance": item.provenance.model_copy(update=inner)})
+
+
+def fields_of(own: Row, sources: Sequence[Row]) -> shapes.Fields:
+    """The fields of an item, for the schema to judge. Raises FieldError for an unreadable cell."""
+    fields = _decoded(own, "other_fields", dict)
+    provenance = _part(fields, "provenance", "other_fields")
+    provenance |= {column: own[column] for column in _PROVENANCE_COLUMNS if column in own}
+    provenance["sources"] = [_source_fields(row) for row in sources]
+    fields |= {
+        column: own[column]
+        for column in ITEM_COLUMNS.keys() & own.keys() - {"pack", *_PROVENANCE_COLUMNS}
+    }
+    for column, read in (("triggers", str), ("thread_edges", _edge)):
+        cell = own.get(column, "")
+        is_json = cell.startswith("[")
+        fields[column] = _decoded(own, column, list) if is_json else [*map(read, _split(cell))]
+    return shapes.item_fields(fields | {"provenance": provenance})
+
+
+def _source_fields(row: Row) -> shapes.Fields:
+    source: shapes.Fields = _decoded(row, "other_source_fields", dict)
+    judgment = _part(source, "judgment", "other_source_fields")
+    judgment |= {column: row[column] for column in _JUDGMENT_COLUMNS if column in row}
+    if judgment:
+        source |= {"document": EXPERT_JUDGMENT, "judgment": judgment}
+        judgment |= {column: _date(row, column) for column in DATE_COLUMNS if column in row}
+    source |= {column: row[column] for column in Source.model_fields if column in row}
+    if page := row.get("page"):
+        if _DAY_AND_MONTH.fullmatch(page):
+            raise FieldError("page", became_a_date(page))
+        number = re.fullmatch(r"([1-9][0-9]{0,8})(\.0)?", page)
+        source["page"] = int(number[1]) if number else page
+    return source
+
+
+def became_a_date(cell: str) -> str:
+    return (
+        f"Excel has made a date, {shown(cell)}, of this. Format the column as Text and retype it."
+    )
+
+
+def _date(row: Row, column: str) -> str:
+    """Any spelling that can mean only one day."""
+    from dateutil import parser
+
+    cell = row[column]
+    may_be_day_first = not cell[:4].isdecimal()
+    # The two defaults differ in every part, so that a date which lacks a part reads two ways.
+    ways = {"2000-01-01": False, "2004-03-03": may_be_day_first}
+    try:
+        readings = {
+            parser.parse(cell, default=parser.isoparse(day), dayfirst=first, ignoretz=True).date()
+            for day, first in ways.items()
+        }
+    except (ValueError, ArithmeticError):
+        readings = set()
+    if len(readings) != 1:
+        raise FieldError(column, f"“{shown(cell)}” is not one clear day. Write it as 2025-01-31.")
+    return readings.pop().isoformat()
+
+
+def _split(cell: str) -> list[str]:
+    return [part.strip() for part in _SEPARATOR.split(cell) if part.strip()]
+
+
+def _edge(text: str) -> shapes.Fields:
+    """A type and an id, in either order and any punctuation. An id alone is `relates_to`."""
+    targets = _ITEM_ID.findall(text)
+    if len(targets) != 1:
+        message = f"“{shown(text)}” should name one item, as in “relates_to ACS-MOE-001”."
+        raise FieldError("thread_edges", message)
+    edge_type = shapes.word(text.replace(targets[0], "")) or EdgeType.RELATES_TO
+    return {"target": targets[0].upper(), "edge_type": edge_type}
+
+
+def _decoded(row: Row, column: str, kind: type) -> Any:
+    try:
+        value = shapes.load_json(row[column]) if column in row else kind()
+    except FieldError as error:
+        raise FieldError(column, error.message) from error
+    if not isinstance(value, kind):
+        raise FieldError(column, "Should hold JSON, as an export wrote it.")
+    return value
+
+
+def _part(fields: shapes.Fields, name: str, column: str) -> shapes.Fields:
+    part = fields.pop(name, {})
+    if not isinstance(part, dict):
+        raise FieldError(column, f"Its {name} should be a JSON object.")
+    return part

@@ -1,0 +1,121 @@
+"""Finding the page for a source that names only a document and, roughly, a section."""
+
+import re
+from typing import TYPE_CHECKING
+
+from django.db.models import Count, Q, QuerySet
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation.citations import citing
+from curation.items import moving, revisions
+from curation.models import Citation, Item, Revision, Standing
+from curation.models.citations import CitationQuerySet
+from curation.vocabulary import NEEDS_CITATION
+from harvest.findings import Sighting
+from sources.models import Edition
+from sources.quotes import find_quote
+from sources.stream import per_text
+from sources.text import Span, Text
+
+if TYPE_CHECKING:
+    from harvest.matching.passages import Query
+
+NOTE = "Found the page of a source."
+MOST_PROPOSALS = 9  # One for each digit key.
+RANKED_AHEAD = 200  # Indexing an edition costs far more than one more source to rank in it.
+
+_UNPLACED = (Standing.NO_QUOTE, Standing.NOT_FOUND, Standing.SEVERAL)
+
+
+def waiting() -> CitationQuerySet:
+    """The queue: sources without a verified passage, for which there is somewhere to look."""
+    open_ended = Q(standing__in=_UNPLACED) | Q(document_name=NEEDS_CITATION)
+    return Citation.objects.current().filter(open_ended).order_by("item__context_id", "pk")
+
+
+def missing_documents() -> list[tuple[str, str, int]]:
+    """The document and edition that sources name but the library lacks, and how many do."""
+    absent = Citation.objects.current().filter(standing=Standing.NOT_IN_LIBRARY)
+    named = absent.exclude(document_name=NEEDS_CITATION)
+    counted = named.values_list("document_name", "edition_label").annotate(count=Count("pk"))
+    return list(counted.order_by("-count", "document_name"))
+
+
+def editions_for(citation: Citation) -> QuerySet[Edition]:
+    """Those of the document that the source names: another document needs a second reading."""
+    editions = Edition.objects.standing().select_related("document")
+    return editions.filter(document=citation.document_id) if citation.document_id else editions
+
+
+def proposals(citation: Citation, edition: Edition) -> list[Span]:
+    """The places where the source's quote stands or, failing that, likely passages, best first."""
+    text = edition.text
+    if citation.quote and (places := find_quote(text, citation.quote).places):
+        return [place.span for place in places[:MOST_PROPOSALS]]
+
+    from harvest.matching.passages import rank
+
+    ranked, query = _ranked(text), _query(citation, edition)
+    if query not in ranked:
+        later = waiting().filter(edition=edition, item__context_id__gte=citation.item.context_id)
+        ahead = later.select_related("item__latest")[:RANKED_AHEAD]
+        queries = [query, *(_query(each, edition) for each in ahead)]
+        ranked.update(zip(queries, rank(text, queries), strict=True))
+    return ranked[query]
+
+
+@per_text
+def _ranked(text: Text) -> dict["Query", list[Span]]:
+    return {}
+
+
+def _query(citation: Citation, edition: Edition) -> "Query":
+    from harvest.matching.passages import Query
+
+    revision = citation.item.current
+    pages = _pages_named(citation, edition) or [None]
+    hint = Sighting("", first_page=pages[0], last_page=pages[-1], section=citation.section)
+    return Query(citation.quote or revision.context_text, " ".join(revision.triggers), hint)
+
+
+def _pages_named(citation: Citation, edition: Edition) -> list[int | None]:
+    """The PDF pages of a printed page such as 16-3, or of the ends of a range such as 53-57."""
+    if citation.pdf_page:
+        return [citation.pdf_page]
+    given, labels = citation.given_page, edition.page_labels
+    named = [given] if given in labels else re.findall(r"\w+", given)
+    return [labels.index(label) + 1 for label in named if label and label in labels]
+
+
+@exclusive()
+def confirm(citation: Citation, edition: Edition, span: Span, *, by: str) -> Citation:
+    """Cite the passage in the source's stead. The item's words stay as they are."""
+    if not waiting().filter(pk=citation.pk).exists():
+        raise Refusal(f"This source of {citation.item} has been dealt with in the meantime.")
+    if edition not in editions_for(citation):
+        raise Refusal(f"{edition} is another document. To cite it, edit {citation.item}.")
+    found = citing.in_place_of(citation, edition, span)
+    moving.move(citation.item, citation, found, by=by, note=NOTE)
+    activity.record(by, "found the page for", citation.item, str(found))
+    return found
+
+
+@exclusive()
+def undo(found: Citation, *, by: str) -> Citation:
+    """Put back the source that `confirm` replaced, and return it."""
+    item = Item.objects.active().filter(citations=found).first()
+    first = Revision.objects.filter(uses__citation=found).first()
+    replaced: set[Citation] = set()
+    if item and first and first.note == NOTE and found in item.current.citations:
+        before = item.revisions.get(number=first.number - 1)
+        replaced = {*before.citations} - {*item.current.citations}
+    read_since = item and item.approved and found in item.approved.as_read.citations
+    if len(replaced) != 1 or read_since:
+        raise Refusal("That cannot be undone any more. The item's history can restore it.")
+    [original] = replaced
+    note = "Took back the page found for a source."
+    revisions.swap_citation(found.item, found, original, by=by, note=note)
+    activity.record(by, "took back the page for", found.item, str(found))
+    return original

@@ -1,0 +1,97 @@
+"""What an import would do to the packs that its items belong to."""
+
+from dataclasses import dataclass
+
+from django.utils.text import slugify
+
+from curation import routing
+from curation.items.changes import FieldChange
+from curation.models import Domain, Pack
+from curation.schema import Manifest
+from curation.transfer.parcels import Parcel, Place
+
+MAX_GENERATIONS = 20
+
+
+@dataclass(frozen=True)
+class PackChange:
+    """A pack keeps no history that could tell a local edit from a newer manifest.
+
+    So a manifest fills in what is missing, and where the two differ, the workbench's name, parent
+    or routing stays unless a person chooses otherwise.
+    """
+
+    pack: Pack  # Unsaved if it is new.
+    manifest: Manifest | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return self.pack.pk is None
+
+    @property
+    def differences(self) -> list[FieldChange]:
+        """The settings that were made here, and that the manifest gives otherwise."""
+        pack, manifest = self.pack, self.manifest
+        if manifest is None or self.is_new:
+            return []
+        found = []
+        if pack.name not in (pack.slug, manifest.pack_name):
+            found.append(FieldChange("Name", pack.name, manifest.pack_name))
+        parent = manifest.parent_pack
+        if pack.parent and parent and pack.parent.slug.lower() != parent.lower():
+            found.append(FieldChange("Parent", pack.parent.slug, parent))
+        both = (pack.extra, manifest.model_extra or {})
+        if all(routing.MANIFEST_KEY in keys for keys in both):
+            ours, theirs = (routing.routing_of(pack.slug, keys) for keys in both)
+            if ours != theirs:
+                found.append(FieldChange("Routing", _in_words(ours), _in_words(theirs)))
+        return found
+
+
+def _in_words(rules: routing.Routing) -> str:
+    return ". ".join([f"Products: {', '.join(rules.products)}", *map(str, rules.rules)])
+
+
+class PackChanges:
+    """The packs that a parcel names, parents first. Faults are noted in the parcel."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self._parcel = parcel
+        self._here = {pack.slug.lower(): pack for pack in Pack.objects.select_related("parent")}
+        self._of_domain = dict(Domain.objects.values_list("name", "pack__slug"))
+        self._manifests = {pack_id.lower(): each for pack_id, each in parcel.manifests.items()}
+        self.by_id: dict[str, PackChange] = {}
+        for manifest in parcel.manifests.values():
+            if (rules := (manifest.model_extra or {}).get(routing.MANIFEST_KEY)) is not None:
+                place = Place(parcel.name, f"routing of {manifest.pack_id}")
+                parcel.validate(routing.Routing, place, rules)
+            self._add(manifest.pack_id)
+
+    def pack_for(self, name: str) -> Pack | None:
+        """The pack that a sheet or a loose item names, by id or by one of its domains."""
+        if name.lower() not in self._here.keys() | self._manifests.keys():
+            name = self._of_domain.get(name) or slugify(name)
+        if name.lower() not in self.by_id:
+            fields = {"pack_id": name, "pack_name": name}
+            if not self._parcel.validate(Manifest, Place(self._parcel.name), fields):
+                return None
+        return self._add(name)
+
+    def _add(self, pack_id: str, descendants: tuple[str, ...] = ()) -> Pack:
+        key = pack_id.lower()
+        if key in self.by_id:
+            return self.by_id[key].pack
+        pack = self._here.get(key) or Pack(slug=pack_id, name=pack_id)
+        manifest = self._manifests.get(key)
+        parent = (manifest and manifest.parent_pack) or (pack.parent and pack.parent.slug)
+        if key in descendants or len(descendants) > MAX_GENERATIONS:
+            message = f"Its parents run in a circle, or on for more than {MAX_GENERATIONS} packs."
+            self._parcel.refuse(Place(self._parcel.name, pack_id), "parent_pack", message)
+        elif parent:
+            self._add(parent, (*descendants, key))
+        if descendants and not manifest and pack.pk is None:
+            self._parcel.notes.append(
+                f"The parent pack {pack_id} is neither here nor in {self._parcel.name}. "
+                "It starts empty: import its items too."
+            )
+        return self.by_id.setdefault(key, PackChange(pack, manifest)).pack

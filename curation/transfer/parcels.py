@@ -1,0 +1,164 @@
+"""What a file or folder holds, once read: manifests, items, and the problems found among them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from curation.schema import ItemData, Manifest
+from curation.transfer import limits
+
+Model = TypeVar("Model", bound=BaseModel)
+
+LARGEST_NUMBER = 2**63  # What databases and the packs' consumers hold in an integer.
+SHOWN_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    item: str = ""  # Its id or, failing that, its position.
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: Place
+    field: str
+    message: str
+
+    def __str__(self) -> str:
+        where = filter(None, (self.place.file, self.place.item, self.field))
+        return f"{', '.join(where)}: {self.message}"
+
+
+class FieldError(Exception):
+    """A fault in one field, raised by code that does not know which file and item it is in."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+        self.message = message
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: Place
+    pack_id: str
+    item: ItemData
+    has_id: bool = True  # A sheet may leave ids to the workbench; the item then has a stand-in.
+    columns: frozenset[str] = frozenset()  # Those of the sheet, if it is from one.
+    revision: int | None = None  # The revision that an exported sheet showed.
+
+
+@dataclass
+class Parcel:
+    name: str
+    manifests: dict[str, Manifest] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _places: dict[str, Place] = field(default_factory=dict)
+
+    def copy(self) -> "Parcel":
+        """One that can take more problems and notes."""
+        return replace(self, problems=[*self.problems], notes=[*self.notes])
+
+    def refuse(self, place: Place, field: str, message: str) -> None:
+        self.problems.append(Problem(place, field, message))
+
+    def expect(self, count: int) -> None:
+        """Refuse early if `count` more items would be too many."""
+        so_far = len(self.entries) + len(self.problems)
+        limits.check_count(self.name, so_far + count, limits.MAX_ITEMS, "items")
+
+    def add_manifest(self, place: Place, fields: Any) -> Manifest | None:
+        manifest = self.validate(Manifest, place, fields)
+        if manifest and self.manifests.setdefault(manifest.pack_id, manifest) != manifest:
+            self.refuse(place, "pack_id", f"Another manifest also describes {manifest.pack_id}.")
+        return manifest
+
+    def add(self, entry: Entry) -> None:
+        item_id = entry.item.context_id
+        if entry.has_id and item_id in self._places:
+            message = f"This id is given twice, first in {self._places[item_id].file}."
+            self.refuse(entry.place, "context_id", message)
+        else:
+            self._places[item_id] = entry.place
+            self.entries.append(entry)
+
+    def validate(self, model: type[Model], place: Place, fields: Any) -> Model | None:
+        """The valid record, or None with each of its faults noted as a problem."""
+        try:
+            _check_storable(fields, ())
+            return model.model_validate(fields)
+        except FieldError as error:
+            self.refuse(place, error.field, error.message)
+        except ValidationError as error:
+            # A value that fits no branch of a union is reported once for each branch.
+            faults = {_field_name(fault["loc"]): fault for fault in error.errors()}
+            for name, fault in faults.items():
+                self.refuse(place, name, _explain(fault))
+        return None
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, and printable whatever it holds."""
+    text = "".join(c if c.isprintable() else " " for c in str(value)[: SHOWN_CHARACTERS + 1])
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:-1]}…"
+
+
+def _check_storable(value: Any, path: tuple[str | int, ...]) -> None:
+    """Unknown fields are kept unexamined, so they too must be fit for a database and for JSON."""
+    if isinstance(value, str):
+        if "\0" in value or not (value.isascii() or _is_unicode(value)):
+            raise FieldError(_field_name(path), "Holds a NUL or half a character. Remove it.")
+    elif isinstance(value, dict | list):
+        if len(path) >= limits.MAX_NESTING:
+            message = f"Is nested more than {limits.MAX_NESTING} deep."
+            raise FieldError(_field_name(path[:1]), message)
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_storable(key, path)
+            _check_storable(part, (*path, key))
+    elif isinstance(value, int | float):
+        if not abs(value) < LARGEST_NUMBER:  # Written so, it catches NaN too.
+            raise FieldError(_field_name(path), "Is not a number that can be stored.")
+    elif value is not None:
+        raise FieldError(_field_name(path), "Is neither text nor a number.")
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _field_name(path: tuple[str | int, ...]) -> str:
+    """As in `provenance.sources[2].page`, counting from 1 as people do."""
+    if "page" in path:
+        path = path[: path.index("page") + 1]
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{shown(step)}" for step in path)
+    return "".join(steps).removeprefix(".")
+
+
+def _explain(fault: ErrorDetails) -> str:
+    given = "An empty value" if fault["input"] in (None, "") else f"“{shown(fault['input'])}”"
+    match fault["type"], fault["loc"]:
+        case "missing", _:
+            return "Is missing."
+        case "enum", _:
+            return f"{given} is not one of {fault['ctx']['expected']}.".replace("'", "")
+        case "string_pattern_mismatch", ("context_id",):
+            return f"{given} is not an id like ACS-MOE-001: two sets of capitals and three digits."
+        case "string_pattern_mismatch", _:
+            return f"{given} is not a pack id: use letters, digits, _ and -."
+        case "model_type", _:
+            return f"{given} should be an object with named fields."
+        case "int_parsing" | "int_from_float", _:
+            return f"{given} is not a whole number."
+        case "value_error", _:
+            return f"{str(fault['ctx']['error']).capitalize()}."
+        case _:
+            return f"{given} is not valid. {fault['msg']}."

@@ -1,0 +1,193 @@
+"""What importing a parcel would do, worked out without changing anything."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from enum import StrEnum
+
+from curation.citations.citing import Citer
+from curation.items import changes
+from curation.items.drafts import Draft
+from curation.models import Item, Pack, Revision, Standing
+from curation.schema import ItemData
+from curation.transfer import columns
+from curation.transfer.pack_changes import PackChange, PackChanges
+from curation.transfer.parcels import Entry, Parcel
+
+Key = str | tuple[str, str]
+
+_NOTES = ("synthesis_note", "limitations")
+
+
+class Outcome(StrEnum):
+    NEW = "new"
+    CHANGED = "changed"
+    IDENTICAL = "identical"
+    OVERTAKEN = "overtaken"  # Edited here since, and the file has nothing new: the edit stays.
+    CONFLICT = "conflict"  # Changed both here and in the file: a person chooses.
+
+
+@dataclass(frozen=True)
+class ItemChange:
+    entry: Entry
+    pack: Pack
+    outcome: Outcome
+    current: Revision | None = None
+    draft: Draft | None = None  # What would be saved, if anything.
+    digest: str = ""
+
+    @property
+    def item_id(self) -> str:
+        """Empty for a new item whose id the workbench will give."""
+        if self.current:
+            return self.current.item.context_id
+        return self.entry.item.context_id if self.entry.has_id else ""
+
+    @property
+    def hides_a_draft(self) -> bool:
+        """Whether a sheet lacks the column of something in the item that nobody has approved."""
+        current = self.current
+        if not (current and self.entry.columns) or current.item.approved_id == current.pk:
+            return False
+        shown = self.entry.item.model_copy(update={"context_id": self.item_id})
+        return columns.rows_of(_laid_over(self.entry, current)) != columns.rows_of(shown)
+
+    @property
+    def differences(self) -> list[changes.FieldChange]:
+        if not (self.current and self.draft):
+            return []
+        return changes.between(self.current.as_data(), self.draft.data)
+
+
+@dataclass(frozen=True)
+class Preview:
+    parcel: Parcel
+    packs: list[PackChange]
+    items: list[ItemChange]
+
+    def having(self, outcome: Outcome) -> list[ItemChange]:
+        return [change for change in self.items if change.outcome is outcome]
+
+    @property
+    def edited_here(self) -> int:
+        return len(self.having(Outcome.OVERTAKEN)) + len(self.having(Outcome.CONFLICT))
+
+    @property
+    def refused(self) -> int:
+        """How many items and files have a problem."""
+        return len({problem.place for problem in self.parcel.problems})
+
+    @property
+    def unverified(self) -> Counter[Standing]:
+        """How many of the citations to be saved fall short, by the way in which they do."""
+        drafts = (change.draft for change in self.items if change.draft)
+        standings = (Standing(each.standing) for draft in drafts for each in draft.citations)
+        return Counter(s for s in standings if s not in (Standing.LOCATED, Standing.JUDGMENT))
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs as soon as the file, or someone's work, makes this preview untrue."""
+        items = [
+            (each.outcome, each.current and each.current.pk, _digest(each.entry.item))
+            for each in self.items
+        ]
+        return _hash([items, [(each.is_new, each.differences) for each in self.packs]])
+
+
+def preview(parcel: Parcel) -> Preview:
+    """Problems that only show against the work here join those of the parcel."""
+    parcel = parcel.copy()
+    packs, work = PackChanges(parcel), _WorkHere(parcel.entries)
+    found: dict[Key, ItemChange] = {}
+    for entry in parcel.entries:
+        item = work.item_for(entry)
+        names_no_pack = entry.pack_id == entry.item.domain and entry.pack_id not in parcel.manifests
+        pack = item.pack if item and names_no_pack else packs.pack_for(entry.pack_id)
+        key = item.context_id if item else _key(entry)
+        if key in found:
+            message = f"This item is given twice, first in {found[key].entry.place.file}."
+            parcel.refuse(entry.place, "", message)
+        elif item and pack and item.pack != pack:
+            parcel.refuse(entry.place, "context_id", f"{item} belongs to the pack {item.pack}.")
+        elif pack:
+            found[key] = work.compare(entry, item, pack)
+    return Preview(parcel, list(packs.by_id.values()), list(found.values()))
+
+
+class _WorkHere:
+    """The items that a parcel is about, each with its revisions, read all at once."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self._citer = Citer()
+        self._known: dict[Key, int] = {}
+        fields = ("item", "item__context_id", "import_digest", "domain", "context_text")
+        for pk, context_id, digest, domain, text in Revision.objects.values_list(*fields):
+            self._known |= {context_id: pk, digest: pk, (domain, text): pk}
+        self._history: defaultdict[int | None, list[Revision]] = defaultdict(list)
+        revisions = Revision.objects.filter(item__in={*map(self._find, entries)})
+        for revision in revisions.with_citations().select_related("item__pack"):
+            self._history[revision.item_id].append(revision)
+
+    def item_for(self, entry: Entry) -> Item | None:
+        return next((revision.item for revision in self._history[self._find(entry)]), None)
+
+    def _find(self, entry: Entry) -> int | None:
+        """If its id was changed here, an item is still known by what was imported before."""
+        return self._known.get(_key(entry)) or self._known.get(_digest(entry.item))
+
+    def compare(self, entry: Entry, item: Item | None, pack: Pack) -> ItemChange:
+        # An exported sheet that comes back holds edits made here, and gets their protection.
+        digest = "" if entry.revision else _digest(entry.item)
+        if item is None:
+            return ItemChange(entry, pack, Outcome.NEW, None, self._draft(entry.item), digest)
+        *earlier, current = self._history[item.pk]
+        if digest and digest == current.import_digest:
+            return ItemChange(entry, pack, Outcome.IDENTICAL, current)
+        draft = self._draft(_laid_over(entry, current), current)
+        if _repeats(entry, current) or draft.says_the_same(Draft.of(current)):
+            return ItemChange(entry, pack, Outcome.IDENTICAL, current)
+        if entry.revision:
+            edited_here = entry.revision != current.number
+        else:
+            edited_here = item.retired or not current.import_digest
+        if not edited_here:
+            return ItemChange(entry, pack, Outcome.CHANGED, current, draft, digest)
+        if any((digest and digest == old.import_digest) or _repeats(entry, old) for old in earlier):
+            return ItemChange(entry, pack, Outcome.OVERTAKEN, current)
+        return ItemChange(entry, pack, Outcome.CONFLICT, current, draft, digest)
+
+    def _draft(self, data: ItemData, current: Revision | None = None) -> Draft:
+        existing = current.citations if current else []
+        # As they will be stored, so that an empty note does not differ from none.
+        notes = {name: getattr(data.provenance, name) or None for name in _NOTES}
+        data = data.model_copy(update={"provenance": data.provenance.model_copy(update=notes)})
+        return Draft(data, [self._citer.from_source(s, existing) for s in data.provenance.sources])
+
+
+def _key(entry: Entry) -> Key:
+    """An item without an id is known by its words."""
+    item = entry.item
+    return item.context_id if entry.has_id else (item.domain, item.context_text)
+
+
+def _laid_over(entry: Entry, revision: Revision) -> ItemData:
+    data = entry.item.model_copy(update={"context_id": revision.item.context_id})
+    return columns.completed(data, entry.columns, revision.as_data()) if entry.columns else data
+
+
+def _repeats(entry: Entry, revision: Revision) -> bool:
+    """Whether an export of the revision would have given this entry."""
+    given, exported = _laid_over(entry, revision), revision.as_data()
+    return (
+        columns.rows_of(given) == columns.rows_of(exported) if entry.columns else given == exported
+    )
+
+
+def _digest(item: ItemData) -> str:
+    """Without defaults, so that a field added to the schema later changes no stored digest."""
+    return _hash(item.model_dump(mode="json", exclude_defaults=True))
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,139 @@
+"""Reading whatever a person offers for import: a folder, a zip, or one file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from zipfile import ZipInfo
+
+from common.refusals import Refusal
+from curation.transfer import compiled, limits, shapes, sheets, staging, tables, zips
+from curation.transfer.parcels import Parcel, Place
+
+PACK_SUFFIXES = (".json", ".db", ".sqlite", ".sqlite3")
+SUFFIXES = (".zip", *PACK_SUFFIXES, *tables.SUFFIXES)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file in a folder or a zip, not yet read."""
+
+    path: PurePosixPath
+    size: int
+    read: Callable[[], bytes]
+
+
+def read_path(path: Path) -> Parcel:
+    try:
+        if not path.is_dir():
+            limits.check_size(path.name, path.stat().st_size)
+            return read_file(path.name, path.read_bytes())
+        members = (
+            Member(PurePosixPath(file.relative_to(path)), file.stat().st_size, file.read_bytes)
+            for file in path.rglob("*")
+            if file.is_file()
+        )
+        return _read_members(path.resolve().name, members)
+    except OSError as error:
+        raise Refusal(f"{error.filename or path} cannot be read: {error.strerror}.") from error
+
+
+def read_file(name: str, content: bytes) -> Parcel:
+    limits.check_size(name, len(content))
+    path = PurePosixPath(name)
+    if not content:
+        raise Refusal(f"{name} is empty.")
+    if path.suffix.lower() == ".zip":
+        with zips.opened(name, content) as archive:
+            members = (
+                Member(
+                    _path_in_zip(info), info.file_size, partial(zips.unpack, name, archive, info)
+                )
+                for info in archive.infolist()
+                if not info.filename.endswith("/")
+            )
+            return _read_members(name, members)
+    parcel = Parcel(name)
+    _read_single(parcel, path, content)
+    return _unless_empty(parcel)
+
+
+def _read_single(parcel: Parcel, path: PurePosixPath, content: bytes) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        staging.read_file(parcel, path, content)
+    elif suffix in PACK_SUFFIXES:
+        compiled.read(parcel, str(path), content)
+    elif suffix in tables.SUFFIXES:
+        sheets.read(parcel, str(path), content)
+    else:
+        raise Refusal(
+            f"{path} cannot be imported. Give a staging folder or its zip, a compiled .db pack, "
+            "a .json file, or a sheet saved as .xlsx or .csv."
+        )
+
+
+def _read_members(name: str, members: Iterable[Member]) -> Parcel:
+    folders, singles = _choose(members)
+    chosen = [*singles, *(member for folder in folders for member in folder)]
+    limits.check_count(name, len(chosen), limits.MAX_FILES, "files")
+    limits.check_size(name, sum(member.size for member in chosen))
+    contents = {member.path: member.read() for member in chosen}
+    if len(contents) < len(chosen):
+        raise Refusal(f"{name} holds two files of the same name.")
+    limits.check_count(
+        name, sum(map(shapes.values_in, contents.values())), limits.MAX_VALUES, "values"
+    )
+
+    parcel = Parcel(name)
+    for folder in folders:
+        staging.read_folder(parcel, {member.path: contents[member.path] for member in folder})
+    for member in singles:
+        _read_single(parcel, member.path, contents[member.path])
+    homeless = [entry for entry in parcel.entries if entry.pack_id not in parcel.manifests]
+    if homeless and not parcel.problems:
+        message = f"Has no {staging.MANIFEST} beside it to give pack_id and pack_name."
+        parcel.refuse(Place(homeless[0].place.file), "", message)
+    return _unless_empty(parcel)
+
+
+def _choose(members: Iterable[Member]) -> tuple[list[list[Member]], list[Member]]:
+    """The staging folders and single packs to read.
+
+    An exported release holds its items three times: as staging folders, as compiled packs and as
+    a site. The staging folders are the fullest, so where there are any, they stand for the rest.
+    """
+    folders: dict[PurePosixPath, list[Member]] = defaultdict(list)
+    compiled_packs = []
+    for member in sorted(members, key=lambda member: member.path):
+        suffix = member.path.suffix.lower()
+        if any(part.startswith((".", "__MACOSX")) for part in member.path.parts if part != ".."):
+            continue
+        if suffix == ".json":
+            folders[member.path.parent].append(member)
+        elif suffix in PACK_SUFFIXES:
+            compiled_packs.append(member)
+
+    if staged := {path: files for path, files in folders.items() if path.parent.name == "staging"}:
+        folders = staged
+    elif compiled_packs and not any(map(_has_manifest, folders.values())):
+        return [], compiled_packs
+    packs = [files for files in folders.values() if _has_manifest(files)]
+    loose = [member for files in folders.values() if not _has_manifest(files) for member in files]
+    return packs, loose
+
+
+def _has_manifest(files: list[Member]) -> bool:
+    return any(staging.is_manifest(member.path) for member in files)
+
+
+def _path_in_zip(info: ZipInfo) -> PurePosixPath:
+    """Only ever a name in messages: nothing is unpacked to disk. PowerShell writes backslashes."""
+    return PurePosixPath(info.filename.replace("\\", "/"))
+
+
+def _unless_empty(parcel: Parcel) -> Parcel:
+    if not (parcel.manifests or parcel.entries or parcel.problems):
+        raise Refusal(f"{parcel.name} holds no pack and no items.")
+    return parcel

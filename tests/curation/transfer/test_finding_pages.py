@@ -1,0 +1,114 @@
+import pytest
+
+from common.refusals import Refusal
+from curation.models import Item
+from curation.models.flags import Flag
+from curation.transfer import finding_pages
+from curation.transfer.importing import import_parcel
+from tests.curation.transfer.files import citing, parcel_of
+from tests.editions import make_edition
+
+pytestmark = pytest.mark.django_db
+
+WANTED = "The ranks of tracts are unstable."
+HANDBOOK = f"# Weights\nWeights are raked.\f# Tracts\n{WANTED}\f# Places\n{WANTED}"
+
+
+@pytest.fixture
+def edition():
+    return make_edition(HANDBOOK, label="2021", labels=["6-1", "6-2", "6-3"])
+
+
+def waiting(**source):
+    import_parcel(parcel_of(citing(**source)), by="importer", approved=True)
+    return finding_pages.waiting().get()
+
+
+def confirm_best(citation, edition):
+    best = finding_pages.proposals(citation, edition)[0]
+    return finding_pages.confirm(citation, edition, best, by="curator")
+
+
+@pytest.mark.parametrize("hint", [{"page": "6-3"}, {"section": "Places"}])
+def test_the_page_or_section_given_picks_among_likely_passages(edition, hint):
+    found = confirm_best(waiting(**hint), edition)
+    assert (found.quote, found.page) == (WANTED, "6-3")
+
+
+def test_confirming_keeps_the_approval_and_the_sources_other_fields(edition):
+    confirm_best(waiting(url="u", extraction_method="automated"), edition)
+    item = Item.objects.get()
+    [source] = item.approved.as_data().provenance.sources
+    assert (item.status, item.approved) == ("approved", item.latest)
+    assert (source.quote, source.url, source.extraction_method) == (WANTED, "u", "automated")
+    assert not finding_pages.waiting().exists()
+
+
+def test_a_quote_that_stands_twice_offers_both_places(edition):
+    citation = waiting(quote="ranks of tracts")
+    second = finding_pages.proposals(citation, edition)[1]
+    found = finding_pages.confirm(citation, edition, second, by="curator")
+    assert (found.quote, found.pdf_page) == ("ranks of tracts", 3)
+
+
+def test_a_passage_confirmed_in_an_old_edition_is_checked_against_the_new(edition):
+    make_edition(HANDBOOK.replace("unstable", "stable"), label="2023")
+    confirm_best(waiting(section="Tracts"), edition)
+    assert [flag.kind for flag in Flag.objects.waiting()] == ["quote_changed"]
+
+
+def test_another_document_cannot_be_slipped_under_an_approval(edition):
+    citation = waiting()
+    with pytest.raises(Refusal, match="another document"):
+        confirm_best(citation, make_edition(WANTED, document="OTHER"))
+
+
+def test_an_item_that_names_no_document_may_cite_any(edition):
+    assert confirm_best(waiting(document="NEEDS-CITATION"), edition).cited_as == "HANDBOOK"
+
+
+def test_the_second_person_to_confirm_is_told(edition):
+    citation = waiting()
+    confirm_best(citation, edition)
+    with pytest.raises(Refusal, match="in the meantime"):
+        confirm_best(citation, edition)
+
+
+def test_undo_puts_the_source_back_in_the_queue_once(edition):
+    citation = waiting()
+    found = confirm_best(citation, edition)
+    finding_pages.undo(found, by="curator")
+    assert finding_pages.waiting().get() == citation
+    assert Item.objects.get().status == "approved"
+    with pytest.raises(Refusal, match="cannot be undone"):
+        finding_pages.undo(found, by="curator")
+
+
+@pytest.mark.parametrize(("label", "quote"), [("2021", "At least 20 cases."), ("2023", None)])
+def test_a_passage_that_lost_the_items_number_needs_a_second_reading(label, quote):
+    rule = "Tracts need at least 50 cases."
+    editions = {
+        each: make_edition(f"{rule} It is {each}.", label=each) for each in ("2021", "2023")
+    }
+    parcel = parcel_of(citing(quote=quote) | {"context_text": "Tracts need 20 cases."})
+    import_parcel(parcel, by="importer", approved=True)
+
+    found = confirm_best(finding_pages.waiting().get(), editions[label])
+    assert Item.objects.get().status == "submitted"
+    assert Flag.objects.answered().get().kind == "unchecked"
+    finding_pages.undo(found, by="curator")
+    assert Item.objects.get().status == "approved"
+
+
+def test_undo_puts_back_the_right_source_after_a_draft_changed_their_order(edition):
+    sources = [{"document": "HANDBOOK", "section": name} for name in ("Tracts", "Weights")]
+    for order, approved in ((sources, True), (sources[::-1], False)):
+        parcel = parcel_of(citing() | {"provenance": {"sources": order}})
+        import_parcel(parcel, by="importer", approved=approved)
+    tracts = finding_pages.waiting().get(section="Tracts")
+    assert finding_pages.undo(confirm_best(tracts, edition), by="curator") == tracts
+
+
+def test_documents_that_the_library_lacks_are_counted():
+    import_parcel(parcel_of(citing(1), citing(2)), by="importer")
+    assert finding_pages.missing_documents() == [("HANDBOOK", "", 2)]

@@ -1,0 +1,61 @@
+"""A small handbook with items, and later editions that raise flags on them."""
+
+from curation import editions
+from curation.citations import citing
+from curation.models.flags import Flag
+from curation.review import resolving
+from sources.library import Details
+from tests.editions import incoming
+from tests.items import make_item
+
+THRESHOLD = "Publish an estimate only if it rests on at least 30 interviews."
+WEIGHTS = "Use person weights for population totals."
+SUPPRESSION = "Suppress cells with fewer than 10 cases."
+INCOME = "Income covers the twelve months before the interview."
+RENT = "Rent includes the cost of fuel and water."
+
+HANDBOOK = f"""# Reliability
+Small samples give unstable results in rural counties. {THRESHOLD} Say so beside each table.
+# Weights
+{WEIGHTS} Household weights serve for housing totals, and replicate weights for variances.
+# Disclosure
+Respondents must never be recognisable from a published table. {SUPPRESSION}
+# Income
+{INCOME} The data come from question 43 of the 2021 questionnaire.
+# Rent
+{RENT} Tenants answer it in the housing part of the 2021 form."""
+
+
+def add(markup=HANDBOOK, label="2021", document="HANDBOOK", aliases=(), before="", **options):
+    file = incoming(markup, salt=document + label, **options)
+    details = Details(label, aliases=aliases)
+    return editions.add_edition(document, file, details, by="curator", before=before).edition
+
+
+def add_changed(changes, label="2023", **options):
+    """The handbook again, with some words replaced."""
+    markup = HANDBOOK
+    for old, new in changes.items():
+        assert old in markup
+        markup = markup.replace(old, new)
+    return add(markup, label, **options)
+
+
+def cite(edition, quote, text="Follow the handbook here.", approved=True, **fields):
+    return make_item(citing.from_quote(edition, quote), text=text, approved=approved, **fields)
+
+
+def flag_on(item):
+    return Flag.objects.waiting().get(item=item)
+
+
+def decision(note="", by="curator"):
+    return resolving.Decision(by, resolving.last_change(), note)
+
+
+def release(item):
+    """Marks the approved revision as released, and returns its key."""
+    item.refresh_from_db()
+    item.released, item.ever_published = item.approved, True
+    item.save()
+    return item.released_id
