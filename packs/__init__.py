@@ -1,0 +1,1 @@
+"""Releases of packs, their file formats, and the guidance looked up in them."""

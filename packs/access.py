@@ -1,0 +1,64 @@
+"""Who may read a pack's releases without an account."""
+
+import hashlib
+import secrets
+
+from django.utils import timezone
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation.models import Pack
+from packs.models import Opening, Token
+
+# Lets people and secret scanners tell what a stray token is.
+TOKEN_PREFIX = "ppp_"
+
+
+@exclusive()
+def issue_token(pack: Pack, name: str, *, by: str) -> str:
+    """Returns the secret, which cannot be shown again."""
+    secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
+    Token.objects.create(pack=pack, name=name, digest=_digest(secret), by=by)
+    activity.record(by, "issued a token for", pack, name)
+    return secret
+
+
+@exclusive()
+def revoke_token(token: Token, *, by: str) -> None:
+    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        activity.record(by, "revoked a token for", token.pack, token.name)
+
+
+def pack_opened_by(secret: str) -> str | None:
+    """The id of the pack that a token in force belongs to."""
+    tokens = Token.objects.filter(digest=_digest(secret), revoked_at=None)
+    return tokens.values_list("pack__slug", flat=True).first()
+
+
+def public_packs() -> set[str]:
+    return set(Opening.objects.values_list("pack__slug", flat=True))
+
+
+@exclusive()
+def make_public(pack: Pack, *, by: str) -> None:
+    public = public_packs()
+    if private := [str(ancestor) for ancestor in pack.ancestors() if ancestor.slug not in public]:
+        raise Refusal(f"Make {', '.join(private)} public first: {pack} serves those items too.")
+    if pack.slug not in public:
+        Opening.objects.create(pack=pack, by=by)
+        activity.record(by, "made public", pack)
+
+
+@exclusive()
+def make_private(pack: Pack, *, by: str) -> None:
+    if children := [str(child) for child in pack.children.filter(opening__isnull=False)]:
+        raise Refusal(f"Make {', '.join(children)} private first: it serves the items of {pack}.")
+    deleted, _ = Opening.objects.filter(pack=pack).delete()
+    if deleted:
+        activity.record(by, "made private", pack)
+
+
+def _digest(secret: str) -> str:
+    # The secret is random and long, so a fast hash without salt gives nothing away.
+    return hashlib.sha256(secret.encode()).hexdigest()

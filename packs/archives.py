@@ -1,0 +1,92 @@
+"""A release's files in the file store: written once, as one archive, and only ever copied."""
+
+import hashlib
+import io
+import shutil
+import zipfile
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from django.core.files.storage import default_storage
+
+from common.refusals import Refusal
+from packs.content import Content
+from packs.formats.bundle import CHECKSUMS, is_pack_file, release_files, zipped
+from packs.formats.database import read_release
+from packs.formats.files import Files
+from packs.models import Release
+from sources.files import all_or_none
+
+
+class Damaged(Refusal):
+    """The file store no longer holds what was published."""
+
+
+def store(release: Release, content: Content) -> None:
+    """Write the archive of a release that is about to be saved.
+
+    It comes first, so that no row is without its file. A file without a row is never read.
+    """
+    inherited = files_of(release.parent, is_pack_file) if release.parent else {}
+    data = zipped(release_files(content, inherited))
+    release.sha256 = hashlib.sha256(data).hexdigest()
+    with all_or_none() as batch:
+        release.archive = batch.keep(f"releases/{release.sha256}.zip", io.BytesIO(data))
+
+
+def archive_of(release: Release) -> bytes:
+    return _verified(release.archive.name, release.sha256, str(release))
+
+
+def files_of(release: Release, wanted: Callable[[str], bool]) -> Files:
+    with zipfile.ZipFile(io.BytesIO(archive_of(release))) as archive:
+        return {path: archive.read(path) for path in archive.namelist() if wanted(path)}
+
+
+def content_of(release: Release) -> Content:
+    return _content(release.archive.name, release.sha256, release.pack.slug, str(release))
+
+
+def export(release: Release, folder: Path) -> None:
+    """Copy a release's files into a folder that holds none. A failure leaves it so."""
+    try:
+        if folder.exists() and any(not path.is_dir() for path in folder.rglob("*")):
+            raise Refusal(f"{folder} holds files. Give a new or empty folder.")
+        _unpack(archive_of(release), folder)
+    except OSError as error:
+        raise Refusal(f"Nothing was exported to {folder}: {error.strerror}.") from error
+
+
+def _unpack(data: bytes, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # The checksums come last, so that an export that was killed does not look complete.
+        paths = sorted(archive.namelist(), key=lambda path: path == CHECKSUMS)
+        try:
+            archive.extractall(folder, paths)
+        except BaseException:
+            for written in {folder / path.partition("/")[0] for path in paths}:
+                if written.is_dir():
+                    shutil.rmtree(written)
+                else:
+                    written.unlink(missing_ok=True)
+            raise
+
+
+@lru_cache(maxsize=16)
+def _content(name: str, sha256: str, pack_id: str, label: str) -> Content:
+    """An archive never changes, so any process may keep what it read from one."""
+    with zipfile.ZipFile(io.BytesIO(_verified(name, sha256, label))) as archive:
+        return read_release(pack_id, archive.read)
+
+
+def _verified(name: str, sha256: str, label: str) -> bytes:
+    try:
+        with default_storage.open(name) as file:
+            data: bytes = file.read()
+    except FileNotFoundError as error:
+        raise Damaged(f"The files of {label} are missing. Restore a backup.") from error
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise Damaged(f"The files of {label} are damaged. Restore a backup.")
+    return data

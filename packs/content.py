@@ -1,0 +1,120 @@
+"""What a release holds. Every file and every answer is made from this and nothing else."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from curation.routing import Routing, routing_of
+from curation.schema import ItemData, Manifest
+from curation.vocabulary import term
+
+HELD_BACK = "held_back"
+
+
+class Evidence(BaseModel):
+    """What is known about an item beside its own fields, which an import must get back as is."""
+
+    model_config = ConfigDict(frozen=True)
+
+    confirmed_in: tuple[str | None, ...] = ()
+    """For each source in turn, the newest edition known to hold its quote."""
+    under_review: tuple[str, ...] = ()
+    """The kinds of change that wait for a fix: outcomes of checks, or `HELD_BACK`."""
+
+    def held_back(self) -> "Evidence":
+        kinds = tuple(dict.fromkeys([*self.under_review, HELD_BACK]))
+        return self.model_copy(update={"under_review": kinds})
+
+    def updated(self, later: "Evidence | None") -> "Evidence":
+        """Later evidence replaces this, but an item that was held back stays so in its release."""
+        if later is None:
+            return self
+        return later.held_back() if HELD_BACK in self.under_review else later
+
+
+NO_EVIDENCE = Evidence()
+
+
+class Content(BaseModel):
+    """One release of one pack, linked to the release of its parent that it pins."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    manifest: Manifest
+    version: str
+    published_at: datetime.datetime | None = None
+    """None for the coming release."""
+    notes: dict[str, list[str]] = {}
+    items: list[ItemData]
+    evidence: dict[str, Evidence] = {}
+    inherited: dict[str, Evidence] = {}
+    """The evidence about its ancestors' items, as it stood when this release was made."""
+    parent: "Content | None" = None
+
+    @property
+    def pack_id(self) -> str:
+        return self.manifest.pack_id
+
+    @property
+    def label(self) -> str:
+        return f"{self.pack_id} {self.version}"
+
+    @property
+    def lineage(self) -> Iterator["Content"]:
+        """This release, then its parent's, and so on."""
+        yield self
+        if self.parent:
+            yield from self.parent.lineage
+
+    @property
+    def ancestors(self) -> int:
+        return self.parent.ancestors + 1 if self.parent else 0
+
+    @cached_property
+    def routing(self) -> Routing:
+        return routing_of(self.pack_id, self.manifest.model_extra or {})
+
+    @cached_property
+    def by_id(self) -> dict[str, ItemData]:
+        return {item.context_id: item for item in self.items}
+
+    @cached_property
+    def by_trigger(self) -> dict[str, list[ItemData]]:
+        """The index that makes a look-up cost what it finds, whatever the size of the pack."""
+        index = defaultdict(list)
+        for item in self.items:
+            for trigger in dict.fromkeys(map(term, item.triggers)):
+                index[trigger].append(item)
+        return dict(index)
+
+    def building_on(self, parent: "Content") -> "Content":
+        return self.model_copy(update={"parent": parent._knowing(self.inherited)})
+
+    def _knowing(self, later: dict[str, Evidence]) -> "Content":
+        evidence = {key: then.updated(later.get(key)) for key, then in self.evidence.items()}
+        parent = self.parent._knowing(later) if self.parent else None
+        return self.model_copy(update={"evidence": evidence, "parent": parent})
+
+    def holds(self, item_id: str) -> bool:
+        """Whether an id is in this release or in one that it builds on."""
+        return any(item_id in release.by_id for release in self.lineage)
+
+
+def item_json(item: ItemData) -> dict[str, Any]:
+    """An item as files carry it: defaults filled in, the workbench's options only where used."""
+    data = item.model_dump(mode="json")
+    _drop_unused(data, "first_vintage", "last_vintage")
+    for source in data["provenance"]["sources"]:
+        _drop_unused(source, "historical", "judgment")
+    return data
+
+
+def _drop_unused(data: dict[str, Any], *keys: str) -> None:
+    for key in keys:
+        if not data[key]:
+            del data[key]

@@ -1,0 +1,42 @@
+"""The evidence about items as it stands now: their flags, and the editions that confirm them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from curation.citations.evidence import confirmed_in, doubts, gravest_first
+from curation.models import RevisionCitation
+from curation.models.flags import Flag
+from packs.content import Evidence
+from packs.models import Release
+
+
+def gather(revisions: Mapping[str, int]) -> dict[str, Evidence]:
+    """Takes the key of a revision for each item's id."""
+    keys = list(revisions.values())
+    kinds, labels = doubts(keys), confirmed_in(keys)
+    confirmations = defaultdict(list)
+    uses = RevisionCitation.objects.filter(revision__in=keys).order_by("position")
+    for revision, citation in uses.values_list("revision", "citation"):
+        confirmations[revision].append(labels.get(citation))
+    return {
+        item_id: Evidence(confirmed_in=tuple(confirmations[key]), under_review=kinds.get(key, ()))
+        for item_id, key in sorted(revisions.items())
+    }
+
+
+def about_released(revisions: Mapping[str, int]) -> dict[str, Evidence]:
+    """As `gather`, but a flag that is open on an item's later work puts it under review too."""
+    known = gather(revisions)
+    flags = Flag.objects.open().filter(item__revisions__in=list(revisions.values()))
+    for item_id, kind in flags.values_list("item__context_id", "kind"):
+        kinds = gravest_first([*known[item_id].under_review, kind])
+        known[item_id] = known[item_id].model_copy(update={"under_review": kinds})
+    return known
+
+
+def inherited_from(parent: Release | None) -> dict[str, Evidence]:
+    """About the items of a release and of those that it builds on."""
+    if parent is None:
+        return {}
+    pinned = parent.pins.values_list("revision__item__context_id", "revision")
+    return inherited_from(parent.parent) | about_released(dict(pinned))

@@ -1,0 +1,26 @@
+"""The staging folder: a manifest, and a JSON array of items for each category."""
+
+from collections import defaultdict
+from typing import Any
+
+from curation.routing import MANIFEST_KEY
+from packs.content import Content, item_json
+from packs.formats.files import Files, file_stem, json_file
+
+
+def staging_files(content: Content) -> Files:
+    documents: dict[str, Any] = defaultdict(list)
+    for item in content.items:
+        documents[file_stem(item.category)].append(item_json(item))
+    documents["manifest"] = manifest_json(content)
+    return {
+        f"staging/{content.pack_id}/{stem}.json": json_file(data)
+        for stem, data in documents.items()
+    }
+
+
+def manifest_json(content: Content) -> dict[str, Any]:
+    return content.manifest.model_dump(mode="json") | {
+        "version": content.version,
+        MANIFEST_KEY: content.routing.as_json(),
+    }

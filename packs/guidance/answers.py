@@ -1,0 +1,217 @@
+"""The answer written for a model: the matcher's result regrouped, with every join spelled out.
+
+Nothing here adds, drops or reorders an item.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from curation.schema import Source
+from curation.vocabulary import Latitude
+from packs.content import NO_EVIDENCE, Content, Evidence
+from packs.guidance import payload, wording
+from packs.guidance.matching import Match, Related, Result
+from packs.guidance.routes import Route
+
+
+@dataclass(frozen=True)
+class News:
+    """What the workbench has learnt since the releases were made. Exported files have none."""
+
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    withdrawn: Collection[str] = ()
+    """The packs whose release in the answer has been withdrawn."""
+
+    def about(self, found: Match | Related) -> Evidence:
+        key = found.item.context_id
+        return found.holder.evidence.get(key, NO_EVIDENCE).updated(self.evidence.get(key))
+
+
+NO_NEWS = News()
+
+
+def answer(result: Result, news: News = NO_NEWS) -> payload.Answer:
+    reasons = {route: _reason(route) for route in result.routes}
+    guidance = [
+        _guidance_item(found, news.about(found), [reasons[route] for route in found.routes], result)
+        for found in result.matches
+    ]
+    return {
+        "status": "matched" if guidance else "no_match",
+        "summary": " ".join(_summary(result, news)),
+        "guidance": guidance,
+        "related": [_related_item(found, news.about(found)) for found in result.related],
+        "required_elements": [element for item in guidance for element in _required(item)],
+        "sources": _sources(guidance),
+        "releases": [_release_used(release, news) for release in result.releases],
+    }
+
+
+def unknown_product(product: str, known: Iterable[str]) -> payload.Answer:
+    covered = ", ".join(sorted(set(known)))
+    return {
+        "status": "unknown_product",
+        "summary": f"Unknown product: no published pack covers {product}. {wording.NOT_ALL_CLEAR}"
+        + (f" Products covered: {covered}." if covered else ""),
+        "guidance": [],
+        "related": [],
+        "required_elements": [],
+        "sources": [],
+        "releases": [],
+    }
+
+
+def _guidance_item(
+    found: Match, evidence: Evidence, reasons: list[payload.Reason], result: Result
+) -> payload.GuidanceItem:
+    item, provenance = found.item, found.item.provenance
+    confirmations = evidence.confirmed_in[: len(provenance.sources)]
+    return {
+        "context_id": item.context_id,
+        "domain": item.domain,
+        "category": item.category,
+        "latitude": str(item.latitude),
+        "latitude_meaning": wording.MEANINGS[item.latitude],
+        "context_text": item.context_text,
+        "under_review": _review(evidence),
+        "data_years": wording.data_years(item),
+        "first_vintage": item.first_vintage,
+        "last_vintage": item.last_vintage,
+        "matched_because": reasons,
+        "triggers": list(item.triggers),
+        "thread_edges": [
+            {
+                "target": edge.target,
+                "edge_type": str(edge.edge_type),
+                "direction": wording.direction(item.context_id, edge)
+                + ("" if result.can_give(edge.target) else wording.OUT_OF_REACH),
+            }
+            for edge in item.thread_edges
+        ],
+        "provenance": {
+            "sources": [
+                _citation(source, confirmed_in)
+                for source, confirmed_in in zip_longest(provenance.sources, confirmations)
+            ],
+            "confidence": str(provenance.confidence),
+            "synthesis_note": provenance.synthesis_note,
+            "limitations": provenance.limitations,
+        },
+        "pack": found.holder.pack_id,
+    }
+
+
+def _release_used(release: Content, news: News) -> payload.ReleaseUsed:
+    return {
+        "pack": release.pack_id,
+        "name": release.manifest.pack_name,
+        "version": release.version,
+        "published_at": release.published_at.isoformat() if release.published_at else None,
+        "withdrawn": release.pack_id in news.withdrawn,
+    }
+
+
+def _summary(result: Result, news: News) -> Iterable[str]:
+    release = ", ".join(content.label for content in result.releases)
+    if result.matches:
+        yield f"{wording.count(len(result.matches), 'item')} of guidance from {release}."
+        yield "The strictest come first. A reply must contain each of the required elements."
+    else:
+        yield f"No item in {release} matched this request. {wording.NOT_ALL_CLEAR}"
+    answered = {route for found in result.matches for route in found.routes}
+    if unanswered := [
+        cause.value
+        for route in result.routes
+        for cause in route.causes
+        if cause.parameter == "topic" and route not in answered
+    ]:
+        yield f"No guidance was found on: {', '.join(unanswered)}."
+    if result.other_vintages:
+        yield f"Left out: {wording.count(result.other_vintages, 'item')} about other data years."
+    for content in result.releases:
+        if content.pack_id in news.withdrawn:
+            yield f"Warning: {content.label} was withdrawn by its publisher."
+
+
+def _reason(route: Route) -> payload.Reason:
+    return {
+        "trigger": route.trigger,
+        "parameters": dict(route.causes),
+        "explanation": wording.reason(route),
+    }
+
+
+def _review(evidence: Evidence) -> payload.Review | None:
+    if not (kinds := evidence.under_review):
+        return None
+    return {"changes": list(kinds), "explanation": wording.review(kinds)}
+
+
+def _citation(source: Source, confirmed_in: str | None) -> payload.Citation:
+    citation: payload.Citation = {
+        "document": source.document,
+        "edition": source.edition,
+        "section": source.section,
+        "page": source.page,
+        "pdf_page": source.pdf_page,
+        "quote": source.quote,
+        "extraction_method": str(source.extraction_method),
+        "confirmed_in": confirmed_in,
+        "cite_as": wording.citation(source),
+    }
+    if source.historical:
+        citation["historical"] = True
+    if source.judgment:
+        citation["judgment"] = source.judgment.model_dump(
+            mode="json", include={"person", "date", "rationale"}
+        )
+    return citation
+
+
+def _related_item(found: Related, evidence: Evidence) -> payload.RelatedItem:
+    item = found.item
+    return {
+        "context_id": item.context_id,
+        "latitude": str(item.latitude),
+        "latitude_meaning": wording.MEANINGS[item.latitude],
+        "context_text": item.context_text,
+        "under_review": _review(evidence),
+        "data_years": wording.data_years(item),
+        "related_because": wording.direction(found.origin, found.edge),
+        "edge_type": str(found.edge.edge_type),
+        "depth": found.depth,
+        "cite_as": [wording.citation(source) for source in item.provenance.sources],
+    }
+
+
+def _required(item: payload.GuidanceItem) -> Iterable[payload.RequiredElement]:
+    key = item["context_id"]
+    is_limit = item["latitude"] == Latitude.NONE
+    if is_limit:
+        statement = f"State this hard limit: {item['context_text']}"
+        yield {"kind": "state", "context_id": key, "requirement": statement}
+    opening = f"For {key}" if is_limit else f"If you rely on {key}"
+    cited = "; ".join(dict.fromkeys(s["cite_as"] for s in item["provenance"]["sources"]))
+    yield {"kind": "cite", "context_id": key, "requirement": f"{opening}, cite {cited}."}
+    if item["under_review"]:
+        warning = f"{opening}, say that it is under review and may be out of date."
+        yield {"kind": "disclose_review", "context_id": key, "requirement": warning}
+
+
+def _sources(guidance: list[payload.GuidanceItem]) -> list[payload.SourceUsed]:
+    used: dict[tuple[str, str], payload.SourceUsed] = {}
+    for item in guidance:
+        for source in item["provenance"]["sources"]:
+            place = source["cite_as"], source["section"] or ""
+            if place not in used:
+                used[place] = {
+                    "document": source["document"],
+                    "edition": source["edition"],
+                    "section": source["section"],
+                    "page": source["page"],
+                    "items": [],
+                }
+            if item["context_id"] not in used[place]["items"][-1:]:
+                used[place]["items"].append(item["context_id"])
+    return [used[place] for place in sorted(used)]

@@ -1,0 +1,145 @@
+"""The matcher: the one place that decides which items a query gets, and in what order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from curation.schema import Edge, ItemData
+from curation.vocabulary import Latitude, term
+from packs.content import Content
+from packs.guidance.queries import Query, TopicQuery
+from packs.guidance.routes import Route, routes, rules_of
+
+# Two edges reach a principle and its own principle; further on, items are rarely to the point.
+THREAD_DEPTH = 2
+
+RANKS = {latitude: latitude.rank for latitude in Latitude}
+
+
+class Match(NamedTuple):
+    item: ItemData
+    holder: Content
+    routes: tuple[Route, ...]
+
+
+class Related(NamedTuple):
+    """An item that was not matched, but that a thread edge leads to."""
+
+    item: ItemData
+    holder: Content
+    origin: str
+    edge: Edge
+    depth: int
+
+
+@dataclass(frozen=True)
+class Result:
+    releases: tuple[Content, ...]
+    matches: tuple[Match, ...]
+    related: tuple[Related, ...]
+    routes: tuple[Route, ...] = ()
+    other_vintages: int = 0
+    """How many items had a trigger of the query but cover other data years."""
+
+    def ids_from(self, holder: Content) -> list[str]:
+        found: list[Match | Related] = [*self.matches, *self.related]
+        return [each.item.context_id for each in found if each.holder is holder]
+
+    def can_give(self, item_id: str) -> bool:
+        return _holder_of(item_id, self.releases) is not None
+
+
+def match(content: Content, query: Query) -> Result:
+    """Ask one release and the ancestors that it pins."""
+    holders = tuple(content.lineage)
+    return _match(holders, routes(content, query), query.years)
+
+
+def match_across(contents: Iterable[Content], query: TopicQuery) -> Result:
+    """Ask several packs side by side, each for its own items."""
+    holders = tuple(sorted(contents, key=lambda content: (-content.ancestors, content.pack_id)))
+    return _match(holders, routes(holders[0], query), query.years)
+
+
+def _match(holders: tuple[Content, ...], raised: list[Route], years: tuple[int, ...]) -> Result:
+    found: dict[str, Match] = {}
+    for route in raised:
+        trigger = term(route.trigger)
+        for holder in holders:
+            for item in holder.by_trigger.get(trigger, ()):
+                if holder is holders[0] or _holder_of(item.context_id, holders) is holder:
+                    earlier = found[item.context_id].routes if item.context_id in found else ()
+                    found[item.context_id] = Match(item, holder, (*earlier, route))
+    matches = sorted((m for m in found.values() if _covers(m.item, years)), key=_order)
+    return Result(
+        holders,
+        tuple(matches),
+        _related(holders, matches, years),
+        routes=tuple(raised),
+        other_vintages=len(found) - len(matches),
+    )
+
+
+def match_id(content: Content, item_id: str) -> Result:
+    holders = tuple(content.lineage)
+    holder = _holder_of(item_id, holders)
+    matches = (Match(holder.by_id[item_id], holder, ()),) if holder else ()
+    return Result(holders, matches, _related(holders, matches, ()))
+
+
+def match_all(content: Content) -> Result:
+    """Every item that a release can answer with, its ancestors' included."""
+    holders = tuple(content.lineage)
+    found = (
+        Match(item, holder, ())
+        for holder in holders
+        for item in holder.items
+        if _holder_of(item.context_id, holders) is holder
+    )
+    return Result(holders, tuple(sorted(found, key=_order)), ())
+
+
+def unreached(content: Content) -> list[ItemData]:
+    """The pack's own items that no routing rule leads to: only a topic or an edge finds them."""
+    triggers = {term(trigger) for rule in rules_of(content) for trigger in rule.triggers}
+    reached = {item.context_id for key in triggers for item in content.by_trigger.get(key, ())}
+    return [item for item in content.items if item.context_id not in reached]
+
+
+def _holder_of(item_id: str, holders: Sequence[Content]) -> Content | None:
+    """The first release that holds an id, so that a child's item stands in for its parent's."""
+    for holder in holders:
+        if item_id in holder.by_id:
+            return holder
+    return None
+
+
+def _covers(item: ItemData, years: tuple[int, ...]) -> bool:
+    first, last = item.first_vintage, item.last_vintage
+    if not years or not (first or last):
+        return True
+    return any((first or year) <= year <= (last or year) for year in years)
+
+
+def _related(
+    holders: Sequence[Content], matches: Sequence[Match], years: tuple[int, ...]
+) -> tuple[Related, ...]:
+    """Follow outgoing edges breadth first, so that each item comes once, by its shortest way."""
+    frontier = [found.item for found in matches]
+    seen = {item.context_id for item in frontier}
+    related: list[Related] = []
+    for depth in range(1, THREAD_DEPTH + 1):
+        origins, frontier = frontier, []
+        for origin in origins:
+            for edge in origin.thread_edges:
+                if edge.target in seen or not (holder := _holder_of(edge.target, holders)):
+                    continue
+                seen.add(edge.target)
+                if _covers(item := holder.by_id[edge.target], years):
+                    related.append(Related(item, holder, origin.context_id, edge, depth))
+                    frontier.append(item)
+    return tuple(sorted(related, key=_order))
+
+
+def _order(found: Match | Related) -> tuple[int, str]:
+    return RANKS[found.item.latitude], found.item.context_id

@@ -1,0 +1,46 @@
+"""Queries that a team keeps, with the items that each must return."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation.models import Pack
+from packs.content import Content
+from packs.guidance.matching import match
+from packs.guidance.queries import DataQuery, Query
+from packs.guidance.routes import covers
+from packs.models import SavedQuery
+
+
+@exclusive()
+def save(pack: Pack, name: str, query: Query, must_return: Collection[str], *, by: str) -> None:
+    """Save a query. Saving it again under its name replaces the items that it must return."""
+    if not must_return:
+        raise Refusal("Tick at least one item that the query must return.")
+    namesake = pack.saved_queries.filter(name=name).first()
+    if namesake and namesake.query != query:
+        raise Refusal(f"Another query is saved as “{name}”. Choose another name.")
+    fields = {"parameters": asdict(query), "must_return": sorted(must_return), "by": by}
+    pack.saved_queries.update_or_create(name=name, defaults=fields)
+    activity.record(by, "saved the query", name, _described(query, must_return))
+
+
+@exclusive()
+def remove(saved: SavedQuery, *, by: str) -> None:
+    activity.record(by, "removed the query", saved, _described(saved.query, saved.must_return))
+    saved.delete()
+
+
+def missing(saved: SavedQuery, content: Content) -> list[str]:
+    """The items that a release fails to return."""
+    query = saved.query
+    if isinstance(query, DataQuery) and not covers(content, query.product):
+        return list(saved.must_return)
+    returned = {found.item.context_id for found in match(content, query).matches}
+    return [key for key in saved.must_return if key not in returned]
+
+
+def _described(query: Query, must_return: Collection[str]) -> str:
+    return f"{query} must return {', '.join(sorted(must_return))}"
