@@ -1,0 +1,78 @@
+// Behaviour that any screen asks for in its markup, since the content security policy allows no
+// inline script: data-opens, data-closes, data-autosubmit, data-checks-all and data-confirm.
+
+const SUCCESS_SHOWN_MS = 6000;
+const messages = document.getElementById("messages");
+
+export function showFailure(text, { signedOut = false } = {}) {
+  const message = document.getElementById("failure").content.firstElementChild.cloneNode(true);
+  message.querySelector("span").textContent = text;
+  message.querySelector("a").hidden = !signedOut;
+  clearFailure();
+  // Outside an open dialog, it would be dimmed and out of reach.
+  (document.querySelector("dialog[open]") ?? messages).append(message);
+}
+
+function clearFailure() {
+  for (const message of document.querySelectorAll(".message.error")) message.remove();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  if (opener) {
+    clearFailure();
+    document.getElementById(opener.dataset.opens).showModal();
+  }
+  target.closest("[data-closes]")?.closest("dialog").close();
+  target.closest(".dismiss")?.parentElement.remove();
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-autosubmit]")) target.form.requestSubmit();
+  if (target.dataset.checksAll) {
+    for (const box of document.getElementsByName(target.dataset.checksAll)) {
+      box.checked = target.checked;
+    }
+  }
+});
+
+// Signing in again in another tab changes the CSRF token, so each request takes the newest.
+const newestToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+  const field = event.target.querySelector("[name=csrfmiddlewaretoken]");
+  if (field) field.value = newestToken() ?? field.value;
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const token = newestToken();
+  if (!token) return;
+  detail.headers["X-CSRFToken"] = token;
+  detail.formData.delete("csrfmiddlewaretoken");
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  const fallback = `The server could not do that (error ${xhr.status}). What you typed is still here.`;
+  showFailure(explained ? xhr.responseText : fallback, { signedOut: xhr.status === 401 });
+});
+
+// Any answer shows that the person has signed in again.
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful && document.querySelector(".message.error a:not([hidden])")) clearFailure();
+});
+
+document.addEventListener("htmx:sendError", () => {
+  showFailure("The server did not answer. What you typed is still here; try again in a moment.");
+});
+
+htmx.onLoad(() => {
+  for (const message of messages.querySelectorAll(".success")) {
+    setTimeout(() => message.remove(), SUCCESS_SHOWN_MS);
+  }
+});

@@ -1,0 +1,72 @@
+"""Every screen, light and dark: no WCAG 2.1 AA violation, and no request to another origin."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.screens import screens
+from workbench.models import Role
+from workbench.sample import library, loading
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
+COLOUR = {"runOnly": ["color-contrast", "link-in-text-block"]}  # All that a dark page changes.
+QUICK = {"preload": False, "resultTypes": ["violations"], "selectors": False}
+AXE = Axe().axe_script
+RUN = "async (options) => (await axe.run(options)).violations"
+
+
+def violations(page, name):
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    page.evaluate(AXE)
+    found = []
+    for scheme, rules in (("light", WCAG), ("dark", COLOUR)):
+        page.emulate_media(color_scheme=scheme)
+        for broken in page.evaluate(RUN, rules | QUICK):
+            found.append(f"{name}, {scheme}: {broken['id']} at {broken['nodes'][0]['html'][:200]}")
+    return found
+
+
+def test_every_screen_of_the_sample(transactional_db, open_as, live_server):
+    loading.load()
+    library.add_next_edition(by="curator")
+    page, requested, found = open_as(Role.ADMINISTRATOR), [], []
+    page.on("request", lambda request: requested.append(request.url))
+
+    for name, url in screens("interviews", loading.SAVED_QUERY).items():
+        assert page.goto(url).ok, name
+        found += violations(page, name)
+
+    assert not found, "\n".join(found)
+    assert [url for url in requested if not url.startswith(live_server.url)] == []
+
+
+def test_an_empty_workbench_and_the_pages_around_it(transactional_db, open_as):
+    page, found = open_as(Role.ADMINISTRATOR), []
+    page.goto("/")
+    areas = [link.get_attribute("href") for link in page.locator(".masthead nav a").all()]
+    for url in [*areas, "/items/new/", "/no-such-page/"]:
+        page.goto(url)
+        found += violations(page, url)
+
+    page.keyboard.press("?")
+    found += violations(page, "Keys")
+    page.context.clear_cookies()
+    page.goto("/")
+    found += violations(page, "Sign in")
+    assert not found, "\n".join(found)
+
+
+def test_the_keys_are_listed_and_can_be_turned_off(transactional_db, open_as):
+    page = open_as(Role.CURATOR)
+    page.goto("/items/")
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("New item")
+    page.get_by_label("Use single-key shortcuts").uncheck()
+    page.reload()
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+    page.get_by_role("button", name="Keys").click()
+    page.get_by_label("Use single-key shortcuts").check()
+    page.keyboard.press("Escape")
+    page.keyboard.press("n")
+    expect(page).to_have_title("New item · PPP Workbench")

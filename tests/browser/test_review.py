@@ -1,0 +1,73 @@
+import re
+
+from playwright.sync_api import expect
+
+from curation.models.flags import Flag, Resolution
+from tests.reviews import INCOME, RENT, SUPPRESSION, THRESHOLD, add, add_changed, cite, flag_on
+from workbench.models import Role
+
+WORD = {"kind": "docx"}  # Editions made from markup have no page images.
+
+
+def heading(page):
+    page.wait_for_load_state()
+    return expect(page.get_by_role("heading", level=1))
+
+
+def press(page, key, *, arriving):
+    """Presses a key that leads to another screen, and waits until that one takes keys."""
+    page.keyboard.press(key)
+    heading(page).to_contain_text(arriving)
+    page.wait_for_load_state()
+
+
+def test_the_queue_is_cleared_by_keys_alone(open_as):
+    first = add(**WORD)
+    changed, removed = cite(first, THRESHOLD), cite(first, SUPPRESSION)
+    cite(first, INCOME), cite(first, RENT)
+    add_changed({"30": "50", "2021": "2023", SUPPRESSION: ""}, **WORD)
+    page = open_as(Role.CURATOR)
+    page.goto("/review/")
+
+    press(page, "j", arriving=changed.context_id)
+    expect(page.locator("blockquote ins")).to_contain_text("50")
+    page.keyboard.press("w")
+    page.keyboard.type("Fixed; very well.")
+    page.keyboard.press("Escape")
+    press(page, "v", arriving=removed.context_id)
+    assert Resolution.objects.get().note == "Fixed; very well."
+
+    expect(page.get_by_role("button", name="Still valid")).to_have_count(0)
+    press(page, "x", arriving="2 flags with the same edit")
+    press(page, "u", arriving=removed.context_id)
+    press(page, "j", arriving="2 flags with the same edit")
+    press(page, "v", arriving="Review")
+    assert [flag.item for flag in Flag.objects.open()] == [removed]
+
+    press(page, "j", arriving=removed.context_id)
+    page.keyboard.press("h")
+    expect(page.get_by_label("Last data year")).to_have_value("2021")
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=context_text]")).to_have_value(re.compile("^Until 2021: "))
+
+
+def test_a_passage_of_another_document_is_chosen_without_losing_the_note(open_as):
+    item = cite(add(**WORD), SUPPRESSION)
+    add_changed({SUPPRESSION: ""}, **WORD)
+    guide = add("# Cells\nCells with fewer than 10 cases are suppressed.", document="GUIDE", **WORD)
+    page = open_as(Role.CURATOR)
+    page.goto(flag_on(item).get_absolute_url())
+
+    page.get_by_label("Note").fill("It moved to the guide.")
+    page.get_by_text("Choose the passage that succeeds it").click()
+    page.get_by_label("Look in any document").select_option(label=str(guide))
+    page.get_by_role("button", name="Open in the Reader").click()
+    page.get_by_label("Find in this edition").fill("10 cases")
+    expect(page.locator("[data-word].current").first).to_be_in_viewport()
+    for key in ("Escape", "]", "}", "c"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Still valid").click()
+
+    heading(page).to_have_text("Review")
+    resolution = Resolution.objects.get()
+    assert (resolution.successor.edition, resolution.note) == (guide, "It moved to the guide.")

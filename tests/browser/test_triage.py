@@ -1,0 +1,111 @@
+import pytest
+from playwright.sync_api import expect
+
+from curation import definitions
+from curation.models import Item, Pack
+from harvest import triage
+from harvest.models import Candidate
+from packs import publishing
+from tests.editions import make_edition, pdf_edition
+from tests.items import approve, make_item
+from tests.pdfs import Heading, pdf
+from tests.quarries import HANDBOOK, WEIGHTS, candidate, groups, selection, small_quarry
+from workbench.models import Role
+
+
+@pytest.fixture
+def page(transactional_db, open_as):
+    make_edition(HANDBOOK + " Population totals changed with them.", kind="docx")
+    small_quarry().pull()
+    page = open_as(Role.CURATOR)
+    page.goto("/candidates/")
+    return page
+
+
+def press(page, key, shows, where=".triage-hand"):
+    page.keyboard.press(key)
+    expect(page.locator(where)).to_contain_text(shows)
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+
+
+def test_a_queue_is_triaged_by_keys(page):
+    item = make_item()
+    press(page, "j", "2 of 4")
+    press(page, "m", "Merged as one fact")
+    press(page, "s", "You split")
+    assert groups() == []
+    press(page, "u", "Merged as one fact")
+    press(page, "1", "and 3 more")
+    press(page, "u", "and 2 more")
+
+    press(page, "d", "Reason", "dialog[open]")
+    page.keyboard.type("just noise")
+    press(page, "Enter", "Income underreported", "#hand-title")
+    assert candidate(WEIGHTS[0]).verdict.note == "just noise"
+
+    press(page, "c", "The item that covers it", "dialog[open]")
+    page.keyboard.type("unstable")
+    page.get_by_role("button", name=str(item)).click()
+    expect(page.locator("#hand-title")).to_have_text("Publication minimum")
+    assert candidate("income_underreported").verdict.link.item == item
+
+    press(page, "k", "1 of 2")
+    page.reload()
+    expect(page.locator("#hand-title")).to_have_text("Group quarters added")
+
+
+def test_ticks_and_typed_text_survive_a_change_of_passage(page):
+    press(page, "x", "Merge each", "#bulk")
+    press(page, "j", "2 of 4")
+    member = page.locator("#hand [name=chosen]").last
+    page.get_by_label("A better title").fill("Half-typed")
+    member.uncheck()
+    press(page, "p", "2", "#source [aria-pressed=true]")
+    expect(member).not_to_be_checked()
+    expect(page.get_by_label("A better title")).to_have_value("Half-typed")
+
+    page.locator("#bulk").get_by_role("button", name="Dismiss").click()
+    page.keyboard.type("known")
+    press(page, "Enter", "3 groups", ".triage-queue")
+    assert Candidate.objects.get(state="dismissed") == candidate("group_quarters_added")
+
+
+def test_someone_elses_decision_is_shown_before_it_can_be_overruled(page):
+    triage.dismiss(selection("group_quarters_added"), "out of date", by="publisher")
+    press(page, "a", "publisher dismissed", ".triage-hand [role=alert]")
+    page.get_by_role("link", name="Leave it and go on").click()
+    expect(page.locator(".triage-hand")).to_contain_text("1 of 3")
+
+
+def test_a_refused_dismissal_stays_on_the_group_that_it_was_meant_for(page):
+    title = page.locator("#hand-title").inner_text()
+    triage.dismiss(selection("group_quarters_added"), "out of date", by="publisher")
+    page.keyboard.press("d")
+    page.keyboard.type("Too narrow")
+    press(page, "Enter", "publisher dismissed", ".triage-hand [role=alert]")
+    expect(page.locator("#hand-title")).to_have_text(title)
+
+
+def test_a_pdf_becomes_a_release_without_a_quarry(transactional_db, open_as):
+    warning = "Pandemic estimates are not comparable with earlier years."
+    definitions.start_pack(Pack(slug="test", name="Test"), "TST", by="setup")
+    pdf_edition(pdf(Heading("Pandemic"), f"Interviews stopped in March. {warning}"))
+    page = open_as(Role.CURATOR)
+    page.goto("/candidates/scan/")
+    page.get_by_label("Edition").select_option(index=1)
+    page.get_by_role("button", name="Scan").click()
+    expect(page.locator("#hand")).to_contain_text(warning)
+
+    press(page, "a", warning, "#citations")
+    page.get_by_label("Text", exact=True).fill("The 2020 estimates stand apart from the series.")
+    page.get_by_role("radio", name="none").check()
+    press(page, "Control+s", "Saved", "#save-state")
+
+    item = Item.objects.get()
+    assert item.current.triggers == ["comparison", "pandemic"]
+    assert Candidate.objects.get().verdict.link.item == item
+    approve(item)
+    release = publishing.publish(item.pack, by="publisher", reason="Two triggers are enough.")
+    assert release.version == "1.0.0"
+    item.refresh_from_db()
+    assert [(each.quote, each.pdf_page) for each in item.released.citations] == [(warning, 1)]

@@ -1,0 +1,73 @@
+import gc
+
+import pytest
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
+
+from workbench.cli import COLLECTION_THRESHOLDS
+from workbench.models import Role, User
+
+hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50)
+hypothesis_settings.load_profile("quick")
+# Hypothesis also draws on the literals of whichever modules a worker happens to have imported, and
+# has no setting to stop that. Its examples would then differ from run to run despite the seed.
+providers._get_local_constants = lambda: providers._local_constants
+
+USE_THE_DATABASE = {"db", "transactional_db", "ppp"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`-m database` selects the tests that are worth running again on the other database."""
+    for item in items:
+        if item.get_closest_marker("django_db") or USE_THE_DATABASE & set(item.fixturenames):
+            item.add_marker("database")
+
+
+def pytest_collection_finish():
+    """As the command does: what has been imported is no garbage, and need not be searched."""
+    gc.freeze()
+    gc.set_threshold(*COLLECTION_THRESHOLDS)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: uses the database that the suite runs on")
+
+
+@pytest.fixture(autouse=True)
+def _own_file_store(settings, tmp_path_factory):
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture
+def signed_in(db):
+    """Makes a client that is signed in with a role. The account is named after the role."""
+
+    def sign_in(role, name=None):
+        user, _ = User.objects.get_or_create(username=name or role.name.lower(), role=role)
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def viewer(signed_in):
+    return signed_in(Role.VIEWER)
+
+
+@pytest.fixture
+def curator(signed_in):
+    return signed_in(Role.CURATOR)
+
+
+@pytest.fixture
+def publisher(signed_in):
+    return signed_in(Role.PUBLISHER)
+
+
+@pytest.fixture
+def administrator(signed_in):
+    return signed_in(Role.ADMINISTRATOR)

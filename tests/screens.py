@@ -1,0 +1,79 @@
+"""The address of every screen, filled in from whatever work the database holds."""
+
+from statistics import mode
+
+from django.urls import reverse
+
+from curation.models import Item
+from curation.models.flags import Flag, Kind
+from curation.transfer import finding_pages
+from harvest.models import Candidate
+from packs.models import Release
+
+
+def screens(search, data_url):
+    """By name. Needs open flags, a release, a submitted item and a source without a page."""
+    flags = Flag.objects.waiting().filter(finding__isnull=False).order_by("pk")
+    flag = flags.filter(kind=Kind.QUOTE_CHANGED).first()
+    groups = (
+        flags.filter(kind=Kind.SECTION_CHANGED).exclude(group="").values_list("group", flat=True)
+    )
+    old, new = flag.finding.cited_id, flag.finding.against_id
+    item, submitted = flag.item, Item.objects.awaiting_reading().first()
+    release = Release.objects.filter(pack=item.pack).latest("pk")
+    pack = item.pack.slug
+    candidate = Candidate.objects.filter(edition__isnull=False).order_by("pk").first()
+
+    def url(view, *args, query=None):
+        return reverse(view, args=args, query=query)
+
+    return {
+        "Home": url("home"),
+        "Documents": url("documents:list"),
+        "Library search": url("documents:search", query={"q": search}),
+        "Upload": url("documents:upload"),
+        "Edition": url("documents:edition", old),
+        "Reader": url("documents:reader", old, query=flag.citation.span._asdict()),
+        "Candidates": url("candidates:triage"),
+        "Candidates, searched": url("candidates:triage", query={"q": search}),
+        "Quarry": url("candidates:quarry"),
+        "Quarry search": url("candidates:search", query={"q": search}),
+        "Scan": url("candidates:scan"),
+        "Rules": url("candidates:rules"),
+        "Triage history": url("candidates:history"),
+        "Items": url("items:list"),
+        "Items, searched": url("items:list", query={"q": search, "sort": "latitude"}),
+        "Items, flagged": url("items:list", query={"status": "flagged"}),
+        "Coverage": url("items:coverage"),
+        "Item": url("items:detail", item),
+        "Item history": url("items:history", item),
+        "Editor": url("items:edit", item),
+        "Editor, from a candidate": url("items:new", query={"candidate": candidate.pk}),
+        "Authoring guide": url("items:guide"),
+        "Import": url("transfer:import"),
+        "Export": url("transfer:export"),
+        "Find pages": url("transfer:find_pages"),
+        "Find a page": url("transfer:find_page", finding_pages.waiting().first().pk),
+        "Second readings": url("readings:queue"),
+        "Second reading": url("readings:read", submitted),
+        "Review": url("review:queue"),
+        "Review, answered": url("review:answered"),
+        "Review, resolved": url("review:resolved"),
+        "Checks of an edition": url("review:edition", new),
+        "Flag": url("review:flag", flag.pk),
+        "Group of flags": url("review:group", mode(groups)),
+        "Choose editions": url("review:choose_editions"),
+        "Compare editions": url("review:compare", old, new),
+        "Packs": url("packs:list"),
+        "New pack": url("setup:new_pack"),
+        "Next release": url("packs:detail", pack),
+        "Releases": url("packs:releases", pack),
+        "Release": url("packs:release", pack, release.version),
+        "Routing": url("packs:routing", pack),
+        "Access": url("packs:access", pack),
+        "Set-up": url("setup:pack", pack),
+        "Try a query": url("query:try", query={"url": data_url}),
+        "Activity": url("team:activity"),
+        "Accounts": url("team:accounts"),
+        "Password": url("team:change_password"),
+    }

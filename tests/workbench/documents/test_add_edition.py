@@ -1,0 +1,46 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from sources.catalog import Catalog
+from tests.editions import make_edition
+from tests.pdfs import pdf
+
+pytestmark = pytest.mark.django_db
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "handbook.pdf"
+    path.write_bytes(pdf("Suppress small cells."))
+    return str(path)
+
+
+def test_it_adds_an_edition_with_its_aliases_and_shows_progress(file):
+    make_edition("Newer.", "Handbook", "2023")
+    out, terminal = io.StringIO(), Terminal()
+    options = ["--label", "2021", "--before", "2023", "--alias", "HB-21", "--alias", "HB-OLD"]
+
+    call_command("add_edition", "HANDBOOK", file, *options, stdout=out, stderr=terminal)
+
+    assert out.getvalue().startswith("Added Handbook (2021).")
+    assert "Reading" in terminal.getvalue()
+    assert Catalog().find("hb-old").edition.position == 1
+
+
+def test_an_earlier_year_is_told_how_to_give_its_position(file):
+    make_edition("Newer.", label="2023")
+
+    with pytest.raises(CommandError, match="--before LABEL, or --newest"):
+        call_command("add_edition", "HANDBOOK", file, "--label", "2021")
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(CommandError, match=r"gone\.pdf cannot be opened"):
+        call_command("add_edition", "HANDBOOK", str(tmp_path / "gone.pdf"), "--label", "1")

@@ -1,0 +1,51 @@
+from django.urls import reverse
+
+from curation.items import approvals, retiring
+from curation.models import Item, Status
+from tests.items import revise
+
+
+def url(view, *args):
+    return reverse(f"items:{view}", args=args)
+
+
+def test_an_item_shows_its_citation_and_its_neighbours_both_ways(viewer, new_item):
+    item = new_item(text="<b>Weights</b> are capped.")
+    other = new_item(thread_edges=[{"target": item.context_id, "edge_type": "applies_to"}])
+    page = viewer.get(item.get_absolute_url()).text
+    assert "&lt;b&gt;Weights" in page
+    assert "p. 42 (PDF page 2)" in page
+    assert f"{other}</a> applies to this item" in page
+
+
+def test_history_shows_what_changed_and_restores(curator, new_item):
+    item = new_item(text="Weights are capped.")
+    revise(item, context_text="Weights are raked.", latitude="wide")
+    [(_, changes), _] = curator.get(url("history", item)).context["entries"]
+    assert [tuple(change) for change in changes] == [
+        ("Latitude", "narrow", "wide"),
+        ("Text", "Weights are capped.", "Weights are raked."),
+    ]
+    curator.post(url("restore", item, 1), {"base": 2})
+    assert Item.objects.get().current.context_text == "Weights are capped."
+
+
+def test_a_comment_joins_the_thread(curator, new_item):
+    assert (
+        "Is this still so?"
+        in curator.post(url("comment", new_item()), {"note": "Is this still so?"}).text
+    )
+
+
+def test_taking_back_and_reinstating(curator, new_item):
+    item = new_item()
+    approvals.submit([item], by="author")
+    curator.post(url("take_back", item))
+    retiring.retire([item], "Old.", by="author")
+    curator.post(url("reinstate", item))
+    assert Item.objects.active().get().status == Status.DRAFT
+
+
+def test_the_guide_links_the_schema(viewer):
+    assert url("schema") in viewer.get(url("guide")).text
+    assert "context_id" in viewer.get(url("schema")).json()["required"]

@@ -1,0 +1,272 @@
+"""Markup, formulas, quotes, NUL and path separators, in every field and name, from end to end."""
+
+from collections import Counter, deque
+from contextlib import suppress
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+import lxml.html
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import RequestFactory
+from django.urls import resolve, reverse
+
+from common.refusals import Refusal
+from curation.citations import citing
+from curation.items import approvals
+from curation.models import Domain, Item, Pack
+from curation.models.flags import Flag
+from curation.review import resolving
+from curation.transfer.importing import import_parcel
+from curation.transfer.reading import read_file
+from harvest.models import Candidate
+from harvest.triage import latest_decision
+from packs import publishing, rerouting
+from sources import uploads
+from sources.models import Edition, Upload
+from tests.curation.transfer import files
+from tests.editions import incoming, make_edition
+from tests.items import approve, make_item
+from tests.pdfs import Heading, pdf
+from tests.quarries import Quarry
+from tests.routes import routes
+from tests.screens import screens
+from tests.workbench.odd_text.inspection import Inspector, odd
+from workbench.models import Role, User
+from workbench.store import backups
+
+ACCOUNT = "-1+1@"  # As odd as an account's name may be. A command's `by` has no such rule.
+RULE = f"Suppress cells under 30 cases of {odd('sentence')} everywhere."
+WEIGHTS = f"Use caution with person weights for {odd('sentence')} totals."
+DATA_URL = f"/2023/acs/acs5?get=B01&for={odd('url')}"
+HTMX = {"headers": {"HX-Request": "true"}}
+VISITS_A_KIND_OF_LINK = 2
+
+# The fields that each kind of file must be seen to hold, so that no check passes for want of text.
+EXPECTED = {
+    "html": """account alias approval category cell comment description dismissal document domain
+        flag geography heading imported label limitations measure node operator pack person phrase
+        quarry query rationale release resolution retirement returned rule section sentence source
+        synthesis text title token trigger url withdrawal wording""",
+    "json": "category document domain label pack person sentence text trigger",
+    "csv": "category comment document label operator sentence text trigger",
+    "xlsx": "category document heading label operator resolution sentence text trigger",
+    "docx": "document flag heading label resolution sentence text",
+    "jsonl": "alias description operator pack query survey text title token unknown",
+}
+
+
+def url(view, *arguments, **query):
+    return reverse(view, args=arguments, query=query)
+
+
+def upload(inspector, rule, weights, **placement):
+    content = pdf(Heading(odd("heading")), rule, Heading("Weights"), weights, title=odd("title"))
+    name = odd("filename").translate({ord("/"): None, ord("\\"): None})  # Browsers send no path.
+    inspector.submit(url("documents:upload"), {"file": SimpleUploadedFile(f"{name}.pdf", content)})
+    inspector.submit(url("documents:place", Upload.objects.get().pk), placement)
+    return Edition.objects.latest("pk")
+
+
+def add_documents(inspector):
+    names = {"document_id": odd("document"), "label": odd("label"), "title": odd("title")}
+    edition = upload(inspector, RULE, WEIGHTS, replaces="nothing", aliases=odd("alias"), **names)
+    inspector.submit(url("documents:labels", edition.pk), {"first": 1, "number": odd("page")[:12]})
+    make_edition(f"# {odd('heading')}\n{WEIGHTS}\n| {odd('cell')} | 2", "WEB", kind="html")
+    return edition
+
+
+def odd_quarry(more=""):
+    quarry = Quarry()
+    for number, document in enumerate([odd("alias"), odd("alias"), odd("quarry")]):
+        description = f"Person weights for {odd('description')} totals{more}"
+        node = f"{odd('node')} person weights {number}{more}"
+        quarry.caveat(node, description, document=document + more, survey=odd("survey") + more)
+    quarry.threshold(odd("node"), odd("measure") + more, 30, document=odd("alias"))
+    quarry.rule(odd("quality"), 5, violation_template=f"{odd('rule')} is {{value}}{more}")
+    quarry.choice(odd("choice"), odd("quality"), value=9, document=odd("alias"))
+    return quarry
+
+
+def triage(inspector, edition):
+    export = SimpleUploadedFile(odd("export"), odd_quarry().export())
+    inspector.submit(url("candidates:pull"), {"export": export})
+    phrases = f"caution\n{odd('phrase')}"
+    inspector.submit(url("candidates:scan"), {"edition": edition.pk, "phrases": phrases})
+    *alike, other = Candidate.objects.filter(kind="caveat").values_list("pk", flat=True)
+    for decision in [
+        {"action": "merge", "chosen": alike, "wording": odd("wording")},
+        {"action": "dismiss", "chosen": other, "reason": odd("dismissal")},
+    ]:
+        inspector.submit(url("candidates:decide"), decision | {"seen": latest_decision()})
+
+
+def write_items(inspector, edition):
+    inspector.submit(url("setup:new_pack"), {"slug": "acs", "name": odd("pack")})
+    inspector.submit(url("setup:set_domain", "acs"), {"name": odd("domain"), "letters": "ODD"})
+    domain = Domain.objects.get(prefix="ODD")
+    inspector.submit(url("setup:set_category", domain.pk), {"name": odd("category")})
+    typed = {
+        "domain": domain.pk,
+        "category": odd("category"),
+        "latitude": "none",
+        "context_text": odd("text"),
+        "triggers": odd("trigger"),
+        "new_trigger": odd("typed"),
+        "confidence": "expert_judgment",
+        "synthesis_note": odd("synthesis"),
+        "limitations": odd("limitations"),
+        "edition": edition.pk,
+        "quote": RULE,
+        "person": odd("person"),
+        "rationale": odd("rationale"),
+        "edge_search": odd("text"),
+        "date": "2020-01-01",
+        "review_on": "2999-01-01",
+        "edge_type": "relates_to",
+    }
+    inspector.submit(url("items:save"), typed, **HTMX)
+    for part in ["audit", "quote", "judgment", "recover", "complete_trigger", "find_neighbour"]:
+        inspector.submit(url(f"items:{part}"), typed, **HTMX)
+    item = Item.objects.get()
+    inspector.submit(url("items:comment", item), {"note": odd("comment")})
+    approve(item, by=odd("operator"), note=odd("approval"))
+
+    def another(quote, **fields):
+        fields |= {"text": f"{odd('text')} {Item.objects.count()}", "triggers": [odd("trigger")]}
+        citation = citing.from_quote(edition, quote)
+        return make_item(citation, pack=item.pack, by=odd("operator"), **fields)
+
+    returned, retired, submitted = (another(RULE) for _ in range(3))
+    approvals.submit([returned, submitted], by=odd("operator"))
+    inspector.submit(url("readings:send_back", returned), {"base": 1, "note": odd("returned")})
+    inspector.submit(url("items:retire"), {"items": [retired], "note": odd("retirement")})
+    for _ in range(3):
+        another(WEIGHTS, approved=True)
+
+
+def odd_pack(more=""):
+    source = {"document": odd("source") + more, "section": odd("section") + more}
+    fields = {name: odd(name) + more for name in ("category", "unknown")}
+    sources = [source, source | {"document": odd("alias")}]
+    fields |= {"context_text": odd("imported") + more, "provenance": {"sources": sources}}
+    manifest = {"pack_id": "old", "pack_name": odd("pack") + more}
+    return files.pack_zip(
+        files.item(context_id="OLD-ONE-001", domain="old", **fields), manifest=manifest
+    )
+
+
+def import_items(inspector):
+    def file():
+        return {"file": SimpleUploadedFile(f"{odd('import')}.zip", odd_pack())}
+
+    preview = inspector.submit(url("transfer:preview"), file(), **HTMX).context["preview"]
+    inspector.submit(url("transfer:import"), file() | {"seen": preview.fingerprint}, **HTMX)
+
+
+def publish(inspector):
+    pack = Pack.objects.get(slug="acs")
+    rule = {"form-0-triggers": odd("trigger"), "form-0-geographies": odd("geography")}
+    routing = {"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 0, "base": rerouting.stamp(pack)}
+    inspector.submit(url("packs:routing", "acs"), routing | rule | {"products": "acs5"})
+    query = {"name": odd("query"), "topics": odd("trigger"), "must_return": "TST-GEN-004"}
+    inspector.submit(url("query:save"), query | {"pack": "acs"})
+    inspector.submit(url("packs:access", "acs"), {"name": odd("token")})
+    inspector.submit(url("packs:visibility", "acs"), {"public": "on"})
+
+    previewed = inspector.get(url("packs:detail", "acs")).context["coming"].fingerprint
+    inspector.submit(url("packs:detail", "acs"), {"previewed": previewed, "reason": odd("release")})
+    approve(Item.objects.get(context_id="TST-GEN-001"))
+    second = publishing.publish(pack, by=odd("operator"), reason=odd("release"))
+    inspector.submit(url("packs:withdraw", "acs", second.version), {"reason": odd("withdrawal")})
+
+
+def review(inspector, old):
+    names = {"document": old.document.pk, "label": f"{odd('label')} 2", "title": odd("title")}
+    more = f"{WEIGHTS} Trim {odd('sentence')} too."
+    upload(inspector, RULE.replace("30", "50"), more, replaces="edition", **names)
+    flag = Flag.objects.waiting().filter(kind="section_changed").first()
+    decision = {"flag": flag.pk, "seen": resolving.last_change(), "note": odd("resolution")}
+    inspector.submit(url("review:still_valid"), decision)
+    inspector.submit(url("review:flag_by_hand", flag.item), {"note": odd("flag")})
+
+
+def crawl(inspector, starts):
+    """Follows a few links of each kind from every screen. Returns the views that it reached."""
+    waiting, asked, kinds = deque((start, {}) for start in starts), set(), Counter()
+    while waiting:
+        address, options = waiting.popleft()
+        parts = urlsplit(address)
+        kind = (resolve(parts.path).view_name, *sorted(parse_qs(parts.query)))
+        most = 10 if kind[0] in {"packs:download", "items:detail"} else VISITS_A_KIND_OF_LINK
+        if address in asked or (kinds[kind] >= most and address not in starts):
+            continue
+        asked.add(address)
+        kinds[kind] += 1
+        answer = inspector.get(address, **options)
+        if answer.get("Content-Type", "").startswith("text/html") and answer.getvalue().strip():
+            page = lxml.html.fromstring(answer.content)
+            for link in page.xpath("//a/@href | //@hx-get"):
+                if (found := urljoin(address, link.partition("#")[0])).startswith("/"):
+                    waiting.append((found, HTMX if link.attrname == "hx-get" else {}))
+    return {view for view, *_ in kinds}
+
+
+@pytest.fixture
+def inspector(transactional_db):
+    inspector, user = Inspector(), User.objects.create(username=ACCOUNT, role=Role.ADMINISTRATOR)
+    inspector.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return inspector
+
+
+def unlinked_screens():
+    """Those that a script asks for, or a form leads to."""
+    sentence = odd("sentence")
+    for edition in Edition.objects.all():
+        for part in ("hits", "excerpts", "outline", "cited"):
+            yield url(f"documents:{part}", edition.pk, q=sentence)
+        yield url("documents:sheet", edition.pk, 1)
+        yield url("documents:selection", edition.pk, start=0, end=9)
+    yield url(
+        "documents:place", uploads.hold(incoming(RULE), by=odd("operator")).pk, alias=sentence
+    )
+    yield url("candidates:source", at=Candidate.objects.exclude(edition=None)[0].pk, passage=0)
+    yield url("packs:compare", "acs")
+    yield url("sidecar:packs")
+    yield url("sidecar:releases", "acs")
+    yield url("sidecar:item", "acs", "TST-GEN-004")
+    yield url("sidecar:topics", "acs", topics=odd("trigger"))
+    yield "/pragmatics" + DATA_URL
+
+
+def views_that_show_something():
+    def shows(view):
+        return hasattr(view, "roles") and "GET" in view(RequestFactory().options("/"))["Allow"]
+
+    return {route.name for route in routes() if shows(route.view)} - {"documents:image"}
+
+
+def test_it_stays_text_in_pages_headers_exports_and_archives(inspector, tmp_path):
+    edition = add_documents(inspector)
+    triage(inspector, edition)
+    write_items(inspector, edition)
+    import_items(inspector)
+    publish(inspector)
+    review(inspector, edition)
+    inspector.submit(url("team:accounts"), {"username": odd("account"), "role": Role.VIEWER})
+
+    reached = crawl(inspector, [*screens(odd("sentence"), DATA_URL).values(), *unlinked_screens()])
+    backups.back_up(tmp_path / "backup.zip")
+    inspector.inspect("backup.zip", (tmp_path / "backup.zip").read_bytes())
+
+    assert not inspector.faults, "\n".join(sorted(inspector.faults))
+    assert views_that_show_something() <= reached
+    for kind, fields in EXPECTED.items():
+        assert set(fields.split()) <= inspector.whole[kind], kind
+
+
+def test_a_nul_inside_a_quarry_or_pack_never_reaches_the_database(inspector):
+    with inspector.watching_for_nul("quarry"), suppress(Refusal):
+        odd_quarry("\0").pull()
+    with inspector.watching_for_nul("pack"), suppress(Refusal):
+        import_parcel(read_file("old.zip", odd_pack("\0")), by="curator")
+    assert not inspector.faults

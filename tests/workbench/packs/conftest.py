@@ -1,0 +1,3 @@
+from tests.packs.conftest import team
+
+__all__ = ["team"]

@@ -1,0 +1,108 @@
+import asyncio
+import io
+import json
+import sys
+
+import pytest
+from django.core.management import CommandError, call_command
+from mcp import Client, StdioServerParameters
+
+from curation.routing import Routing, Rule
+from curation.transfer.reading import read_path
+from packs import rerouting
+from packs.archives import content_of
+from packs.embedded import guidance
+from tests.packs.contents import TRACTS, content, export, ids, item
+from tests.processes import ROOT, Installation
+
+
+def run(*arguments):
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=io.StringIO())
+    return output.getvalue()
+
+
+def files_in(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_publish_prints_the_version(team):
+    team.write("ACS-A-001")
+    assert run("publish", "ACS") == "1.0.0\n"
+    team.write("ACS-A-002")
+    assert run("publish", "acs", "--step", "major", "--hold-back", "ACS-A-001") == "2.0.0\n"
+    with pytest.raises(CommandError, match=r"no pack cps\. The packs are: acs"):
+        run("publish", "cps")
+
+
+def test_an_export_is_the_same_whatever_happened_since(team, tmp_path):
+    team.write("ACS-A-001")
+    with pytest.raises(CommandError, match="no published release"):
+        run("export_pack", "acs", tmp_path / "none")
+    team.publish()
+    run("export_pack", "acs", tmp_path / "then")
+    team.change_the_cell_rule()
+    team.write("ACS-A-002")
+    team.publish()
+    run("export_pack", "acs", tmp_path / "now", "--release", "1.0.0")
+    assert files_in(tmp_path / "now") == files_in(tmp_path / "then")
+    for taken in (tmp_path / "now", tmp_path / "now/acs.db"):
+        with pytest.raises(CommandError):
+            run("export_pack", "acs", taken)
+    assert files_in(tmp_path / "now") == files_in(tmp_path / "then")
+
+
+@pytest.mark.parametrize("part", ["", "staging/acs", "acs.db"])
+def test_export_then_import_gives_the_same_items_and_routing(team, tmp_path, part):
+    routing = Routing(products=["acs5"], rules=[Rule(years=[2020], triggers=["pandemic"])])
+    rerouting.set_routing(team.pack, routing, by="publisher")
+    team.write("ACS-A-001", first_vintage=2010, steward="Methods")
+    team.write("ACS-A-002", thread_edges=[{"target": "ACS-A-001", "edge_type": "applies_to"}])
+    release = team.publish()
+    run("export_pack", "acs", tmp_path)
+
+    parcel = read_path(tmp_path / part)
+    assert [entry.item for entry in parcel.entries] == content_of(release).items
+    assert [Routing.model_validate(m.routing) for m in parcel.manifests.values()] == [routing]
+    run("import_pack", tmp_path / part, "--approved")
+    with pytest.raises(CommandError, match="Nothing to release"):
+        run("publish", "acs")
+
+
+def test_the_command_the_sidecar_and_the_files_give_one_answer(team, viewer, tmp_path):
+    team.write("ACS-A-001", latitude="none", text="Never rank tracts.")
+    team.publish()
+    run("export_pack", "acs", tmp_path)
+    printed = json.loads(run("guidance", f"https://api.census.gov/data{TRACTS}", "--json"))
+    assert printed == viewer.get(f"/pragmatics{TRACTS}").json() == guidance(tmp_path, TRACTS)
+    assert "- State this hard limit: Never rank tracts." in run("guidance", TRACTS)
+    assert run("guidance", "/2020/dec/pl").startswith("Unknown product")
+
+
+def test_a_real_mcp_client_gets_guidance_over_stdio(tmp_path):
+    exported = export(content(item(), pack="hus"), tmp_path / "exported")
+    ppp = Installation(tmp_path / "home", DATABASE_URL="")
+    ppp.run("import_pack", exported, "--approved")
+    ppp.run("publish", "hus", "--reason", "Its source is not in the library.")
+    arguments = [str(ROOT / "manage.py"), "mcp"]
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=ppp.environment)
+
+    async def converse():
+        async with Client(server) as client:
+            [tool] = (await client.list_tools()).tools
+            calls = [{}, {"domain": "hus"}, {"domain": "cps"}]
+            topics = {"topics": ["margin_of_error"]}
+            return tool, [await client.call_tool(tool.name, topics | call) for call in calls]
+
+    tool, (anywhere, in_pack, elsewhere) = asyncio.run(converse())
+    schema = tool.input_schema
+    assert (tool.name, schema["required"]) == ("get_methodology_guidance", ["topics"])
+    assert {name: field["type"] for name, field in schema["properties"].items()} == {
+        "topics": "array",
+        "domain": "string",
+    }
+    for result in (anywhere, in_pack):
+        [block] = result.content
+        assert ids(json.loads(block.text)["guidance"]) == ["ACS-MOE-001"]
+    assert elsewhere.is_error
+    assert "The packs are: hus" in elsewhere.content[0].text

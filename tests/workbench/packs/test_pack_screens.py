@@ -1,0 +1,174 @@
+import io
+import zipfile
+
+import lxml.html
+import pytest
+
+from curation.citations import citing
+from curation.routing import ACS_PRESET, Routing, Rule, routing_of
+from packs import access, rerouting
+from packs.models import Release
+from tests.items import make_pack
+from tests.packs.team import CELLS, HANDBOOK
+from workbench.screens.packs import coming
+
+PACK = "/packs/acs/"
+
+
+def fields(response, button):
+    """What a browser would send from the form that holds a button."""
+    [form] = lxml.html.fromstring(response.text).xpath(f"//form[.//button[text()='{button}']]")
+    return dict(form.form_values())
+
+
+def routing(team):
+    team.pack.refresh_from_db()
+    return routing_of("acs", team.pack.extra)
+
+
+def test_empty_screens_say_what_to_do_next(viewer):
+    assert "No packs yet" in viewer.get("/packs/").text
+    make_pack("acs")
+    assert "Nothing to release" in viewer.get(PACK).text
+    assert "No releases yet" in viewer.get(f"{PACK}compare/", follow=True).text
+
+
+def test_the_page_shows_changes_as_diffs_and_publishes_them(team, publisher, curator):
+    item = team.write("ACS-A-001", text="Rank <b>no</b> tracts.")
+    team.publish()
+    team.edit(item, context_text="Rank <b>no</b> counties.")
+    page = publisher.get(PACK)
+    assert "Next release: 1.1.0" in page.text
+    assert "counties" in lxml.html.fromstring(page.text).xpath("string(//ins)")
+    assert "<b>" not in page.text
+    assert curator.post(PACK, fields(page, "Publish")).status_code == 403
+    assert publisher.post(PACK, fields(page, "Publish") | {"step": 3}).url.endswith("/2.0.0/")
+
+
+def test_a_stale_preview_publishes_nothing_and_keeps_the_reason(team, publisher):
+    team.write("ACS-A-001", triggers=["one"])
+    seen = fields(publisher.get(PACK), "Publish") | {"reason": "One trigger will do."}
+    team.write("ACS-A-002")
+    refused = publisher.post(PACK, seen)
+    assert "changed since your preview" in refused.text
+    assert not Release.objects.exists()
+    publisher.post(PACK, fields(refused, "Publish"))
+    assert Release.objects.values_list("item_count", "reason").get() == (2, seen["reason"])
+
+
+def test_a_blocked_release_goes_out_once_the_item_is_held_back(team, publisher):
+    team.write("ACS-A-001", CELLS)
+    team.write("ACS-A-002")
+    team.change_the_cell_rule()
+    assert "Blocked by 1 error" in publisher.get(PACK).text
+    holding = f"{PACK}?hold=ACS-A-001"
+    publisher.post(holding, fields(publisher.get(holding), "Publish"))
+    assert Release.objects.get().item_count == 1
+
+
+def test_a_large_pack_opens_first_and_then_asks_for_its_preview(team, viewer, monkeypatch):
+    monkeypatch.setattr(coming, "PREVIEWED_AT_ONCE", 0)
+    team.write("ACS-A-001")
+    assert "ACS-A-001" not in viewer.get(PACK).text
+    fragment = viewer.get(PACK, headers={"HX-Request": "true"}).text
+    assert ("ACS-A-001" in fragment, "<h1" in fragment) == (True, False)
+
+
+def test_a_release_shows_its_notes_and_warnings_and_can_be_withdrawn(team, publisher):
+    team.write("ACS-A-001")
+    team.add_edition(HANDBOOK.replace("each year", "each month"), "2023")
+    url = team.publish(reason="Harmless.").get_absolute_url()
+    assert all(part in publisher.get(url).text for part in ("Added", "Harmless.", "Open flag"))
+    publisher.post(f"{url}withdraw/", {"reason": ""})
+    assert not Release.objects.get().withdrawn
+    page = publisher.post(f"{url}withdraw/", {"reason": "Too early."}, follow=True)
+    assert "Too early." in page.text
+
+
+def test_each_download_holds_its_part(team, viewer):
+    team.write("ACS-A-001")
+    url = f"{team.publish().get_absolute_url()}download"
+
+    def folders(part):
+        archive = zipfile.ZipFile(io.BytesIO(viewer.get(f"{url}/{part}/").content))
+        return {path.partition("/")[0] for path in archive.namelist()}
+
+    assert folders("all") == {"acs.db", "staging", "site", "SHA256SUMS"}
+    assert (folders("staging"), folders("site")) == ({"staging"}, {"site"})
+    assert viewer.get(f"{url}/database/").content.startswith(b"SQLite format 3")
+    assert "Added:\n- ACS-A-001" in viewer.get(f"{url}/notes/").text
+    assert viewer.get(f"{url}/other/").status_code == 404
+
+
+def test_any_two_releases_can_be_compared(team, viewer):
+    for number in (1, 2, 3):
+        team.write(f"ACS-A-00{number}")
+        team.publish()
+    assert "1 added" in viewer.get(f"{PACK}compare/").text
+    assert "2 retired" in viewer.get(f"{PACK}compare/?old=1.2.0&new=1.0.0").text
+    assert "no release 7.0.0" in viewer.get(f"{PACK}compare/?old=7.0.0").text
+
+
+def test_routing_is_edited_as_people_type_it(team, publisher):
+    typed = fields(publisher.get(f"{PACK}routing/"), "Save the routing")
+    publisher.post(f"{PACK}routing/", typed)
+    assert routing(team) == ACS_PRESET
+    new = {"geographies": "County Subdivision; place,", "years": "2005 – 2007", "triggers": "a"}
+    typed |= {f"form-6-{name}": value for name, value in new.items()} | {"form-0-DELETE": "on"}
+    publisher.post(f"{PACK}routing/", typed)
+    added = Rule(
+        geographies=["county_subdivision", "place"], years=[2005, 2006, 2007], triggers=["a"]
+    )
+    assert routing(team).rules == [*ACS_PRESET.rules[1:], added]
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "complaint"),
+    [
+        ("form-0-years", "last year", "“last year” is not a year"),
+        ("form-0-years", "1000-9999", "at most 100"),
+        ("form-0-triggers", "", "Give a trigger"),
+        ("form-0-variables", "B19*", "is not the start of a variable"),
+        ("products", "acs 5", "is not a product"),
+    ],
+)
+def test_a_mistake_in_routing_is_shown_and_nothing_saved(team, publisher, field, value, complaint):
+    typed = fields(publisher.get(f"{PACK}routing/"), "Save the routing") | {field: value}
+    assert complaint in publisher.post(f"{PACK}routing/", typed).text
+    assert routing(team) == ACS_PRESET
+
+
+def test_two_editors_of_routing_do_not_overwrite_each_other(team, publisher):
+    typed = fields(publisher.get(f"{PACK}routing/"), "Save the routing") | {"products": "mine"}
+    rerouting.set_routing(team.pack, Routing(products=["theirs"]), by="colleague")
+    conflict = publisher.post(f"{PACK}routing/", typed)
+    assert ("theirs" in conflict.text, routing(team).products) == (True, ["theirs"])
+    publisher.post(f"{PACK}routing/", fields(conflict, "Save the routing"))
+    assert routing(team).products == ["mine"]
+
+
+def test_only_an_administrator_grants_access(team, administrator, publisher):
+    for path, data in {"access/": {"name": "Portal"}, "access/visibility/": {"public": ""}}.items():
+        assert publisher.post(PACK + path, data).status_code == 403
+    issued = administrator.post(f"{PACK}access/", {"name": "Portal"})
+    secret = lxml.html.fromstring(issued.text).find_class("secret")[0].text
+    assert access.pack_opened_by(secret) == "acs"
+    assert secret not in administrator.get(f"{PACK}access/").text
+    administrator.post(f"{PACK}access/tokens/{team.pack.tokens.get().pk}/revoke/")
+    assert access.pack_opened_by(secret) is None
+    administrator.post(f"{PACK}access/visibility/", {"public": ""})
+    assert access.public_packs() == {"acs"}
+    administrator.post(f"{PACK}access/visibility/", {"private": ""})
+    assert access.public_packs() == set()
+
+
+def test_changes_of_meaning_are_listed_before_a_citation_that_moved(team, viewer):
+    moved, reworded = team.write("ACS-A-001"), team.write("ACS-A-002")
+    team.publish()
+    team.edit(moved, citations=[citing.from_quote(team.edition, CELLS)])
+    team.edit(reworded, context_text="Use person weights.")
+    team.write("ACS-A-003")
+    listed = lxml.html.fromstring(viewer.get(PACK).text).xpath(
+        "//section[@aria-labelledby='changes']//a[@class='id']/text()"
+    )
+    assert listed == ["ACS-A-002", "ACS-A-003", "ACS-A-001"]

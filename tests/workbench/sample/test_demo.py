@@ -1,0 +1,78 @@
+import io
+import re
+from collections import Counter
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.urls import reverse
+
+from curation.models import Citation, Item, Pack, Revision
+from curation.models.flags import Flag
+from curation.transfer import finding_pages
+from harvest import queue
+from harvest.findings import Kind
+from harvest.models import Candidate
+from packs.previews import preview
+from tests.items import make_item
+from workbench.models import Role
+from workbench.sample import loading
+
+pytestmark = pytest.mark.django_db
+
+
+def demo():
+    output = io.StringIO()
+    call_command("demo", "--no-serve", stdout=output)
+    return re.findall(r"http://127\.0\.0\.1:8000(\S+)", output.getvalue())
+
+
+def flags_on(document):
+    flags = Flag.objects.waiting().filter(citation__document__name=document)
+    return {flag.item.context_id: flag.kind for flag in flags}
+
+
+def test_the_demo_opens_once_with_work_in_every_queue(client):
+    demo()
+    revisions = Revision.objects.count()
+    link, _ = demo()
+    assert Revision.objects.count() == revisions
+
+    assert queue.waiting() > 10
+    assert {*Candidate.objects.values_list("kind", flat=True)} >= {*Kind} - {Kind.PASSAGE}
+    assert Item.objects.awaiting_reading().count() == 2
+    assert finding_pages.waiting().count() == 3
+    assert not Citation.objects.exclude(quote="").exclude(standing="located").exists()
+    assert Counter(flag.kind for flag in Flag.objects.waiting()) == {
+        "quote_changed": 1,
+        "section_changed": 3,
+        "judgment_due": 1,
+    }
+    coming = preview(Pack.objects.get(slug="hus"))
+    assert (coming.previous.version, len(coming.changes.added)) == ("1.0.0", 2)
+
+    client.get(link)
+    assert client.get(reverse("home")).context["user"].username == "administrator"
+
+
+def test_the_next_edition_flags_what_changed_and_leaves_what_only_moved(signed_in):
+    loading.load()
+    curator = signed_in(Role.CURATOR)
+    assert "Add the 2025 edition" in curator.get(reverse("home")).text
+    curator.post(reverse("sample:next_edition"))
+
+    assert flags_on("HUS-HANDBOOK") == {
+        "HUS-SUP-001": "quote_changed",
+        "HUS-PER-002": "removed",
+        "HUS-MOE-001": "section_changed",
+        **{f"HUS-DEF-00{number}": "section_changed" for number in range(1, 6)},
+        **dict.fromkeys(["HUS-CMP-001", "HUS-COV-003", "HUS-DIS-001"], "unchecked"),
+    }
+    assert "Add the 2025 edition" not in curator.get(reverse("home")).text
+
+
+def test_a_folder_with_other_work_gets_no_part_of_the_sample(curator):
+    make_item()
+    with pytest.raises(CommandError, match="holds other work"):
+        demo()
+    assert "not the sample" in curator.post(reverse("sample:next_edition"), follow=True).text
+    assert Item.objects.count() == 1

@@ -1,0 +1,126 @@
+"""No screen asks the database more often because there is more work."""
+
+from string import ascii_uppercase
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from curation import definitions
+from curation.citations import citing
+from curation.items import approvals, retiring
+from curation.models import Item, Pack
+from curation.review import flagging, resolving
+from curation.schema import Source
+from harvest import triage
+from packs import access, publishing, saved_queries
+from packs.guidance.queries import parse_url
+from sources import uploads
+from tests import reviews
+from tests.editions import incoming
+from tests.items import make_item, make_pack, revise
+from tests.quarries import Quarry, selection
+from tests.screens import screens
+from workbench.accounts import membership
+from workbench.models import Role
+
+DATA_URL = "/2023/acs/acs5?get=B01001_001E&for=tract:*"
+
+
+class Work:
+    """Each round adds to every list, and to the one pack, edition and item that screens show."""
+
+    def __init__(self):
+        self.edition, self.pack, self.quarry = reviews.add(), make_pack("acs"), Quarry()
+        reviews.add_changed({"30 interviews": "50 interviews", "2021": "2023"})
+        access.make_public(self.pack, by="administrator")
+        self.rounds = iter(ascii_uppercase)
+
+    def grow(self):
+        name = next(self.rounds)
+        self._documents(name)
+        self._candidates(name)
+        self._items(name)
+        self._flags(name)
+        self._delivery(name)
+        membership.invite(f"curator-{name}", Role.CURATOR, by="administrator")
+
+    def _cite(self, quote, **options):
+        return reviews.cite(self.edition, quote, pack=self.pack, **options)
+
+    def _documents(self, name):
+        for label in ("2021", "2023"):
+            reviews.add(label=label, document=f"GUIDE-{name}", aliases=[f"{name}-{label}"])
+        reviews.add(label=f"Draft {name}", before="2021")
+        uploads.hold(incoming(f"Upload {name}."), by="curator")
+
+    def _candidates(self, name):
+        for key in ("kept", "merged", "dismissed"):
+            self.quarry.caveat(f"{key}_{name}", f"{reviews.WEIGHTS} {name}")
+        self.quarry.threshold(f"limit_{name}", f"weights {name}", 30, document=f"absent_{name}")
+        self.quarry.rule(f"cases_{name}", 30)
+        self.quarry.pull()
+        triage.merge(selection(f"kept_{name}", f"merged_{name}"), by="curator")
+        noise = selection(f"dismissed_{name}")
+        triage.undo(triage.dismiss(noise, "A slip.", by="curator"), by="curator")
+        triage.dismiss(noise, "Noise.", by="curator")
+
+    def _items(self, name):
+        self._cite(reviews.WEIGHTS, category=f"topic_{name}", text=f"Use weights {name}.")
+        approvals.submit([self._cite(reviews.WEIGHTS, approved=False)], by="author")
+        retiring.retire([self._cite(reviews.WEIGHTS)], "Wrong.", by="curator")
+        for document in ("HANDBOOK", f"ABSENT-{name}"):
+            make_item(citing.Citer().from_source(Source(document=document)), pack=self.pack)
+
+    def _flags(self, name):
+        for quote in (reviews.THRESHOLD, reviews.INCOME, reviews.RENT):
+            self._cite(quote)
+        resolving.still_valid([reviews.flag_on(self._cite(reviews.INCOME))], reviews.decision())
+        answered = self._cite(reviews.RENT)
+        resolving.revise(reviews.flag_on(answered), reviews.decision())
+        revise(answered, context_text="Revised.")
+        flagging.flag_by_hand(self._cite(reviews.WEIGHTS), "An erratum.", by="curator")
+        for item in Item.objects.filter(flags__kind="quote_changed")[:1]:
+            revise(item, limitations=name)
+            approvals.comment(item, name, by="curator")
+
+    def _delivery(self, name):
+        child = Pack(slug=f"pack-{name}", name=name, parent=self.pack)
+        definitions.start_pack(child, f"P{name}", by="publisher")
+        access.issue_token(self.pack, name, by="administrator")
+        saved_queries.save(self.pack, name, parse_url(DATA_URL), ["TST-GEN-001"], by="curator")
+        stale = [item.context_id for item in Item.objects.filter(flags__kind="quote_changed")]
+        publishing.publish(self.pack, by="publisher", reason="Urgent.", hold_back=stale)
+        self._cite(reviews.WEIGHTS)
+
+
+def addresses(work):
+    """The screens, and the parts, exports and answers that are lists too."""
+    return screens("weights", DATA_URL) | {
+        "Cited passages": reverse("documents:cited", args=[work.edition.pk]),
+        "Items as a sheet": reverse("transfer:export_csv"),
+        "Review as a sheet": reverse("review:spreadsheet"),
+        "Two releases": reverse("packs:compare", args=[work.pack.slug]),
+        "Sidecar": f"/pragmatics{DATA_URL}",
+    }
+
+
+def test_every_screen_costs_the_same_queries_at_two_sizes(administrator):
+    def cost(url):
+        with CaptureQueriesContext(connection) as queries:
+            assert administrator.get(url).status_code == 200, url
+        return len(queries)
+
+    def costs():
+        """A first visit may fill a cache, and so hide what a second costs, or the reverse."""
+        return {(name, visit): cost(url) for name, url in urls.items() for visit in (1, 2)}
+
+    work = Work()
+    work.grow()
+    work.grow()
+    urls = addresses(work)
+    before = costs()
+    work.grow()
+    after = costs()
+
+    assert not {key: (before[key], after[key]) for key in before if after[key] > before[key]}

@@ -1,0 +1,3 @@
+"""The Django project: settings, accounts, screens and commands."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,38 @@
+"""Who may use a view."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase
+from django_htmx.middleware import HtmxDetails
+
+from workbench.models import Role, User
+
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    """A request from someone who is signed in."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def allow(role: Role, *, post: Role | None = None) -> Callable[[View], View]:
+    """Open a view to a role and those above it. `post` asks more of those who submit."""
+    post_role = post or role
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            needed = role if request.method in {"GET", "HEAD"} else post_role
+            if request.user.role < needed:
+                raise PermissionDenied(f"This needs the {needed.label.lower()} role.")
+            return view(request, *args, **kwargs)
+
+        cast(Any, guarded).roles = {"GET": role, "POST": post_role}
+        return guarded
+
+    return decorate

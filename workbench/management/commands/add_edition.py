@@ -1,0 +1,76 @@
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from django.core.management import CommandParser
+
+from common.refusals import Refusal
+from curation import editions
+from sources.incoming import read_file
+from sources.library import Details, OutOfOrder
+from sources.pages import unreadable_notice
+from sources.reading import Progress
+from workbench.management.base import WorkbenchCommand
+
+
+class Command(WorkbenchCommand):
+    help = "Add a file as the newest edition of a document, and check the document's citations."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "document", metavar="DOC", help="the document's id; a new id creates it"
+        )
+        parser.add_argument("file", metavar="FILE", type=Path, help="a .pdf, .docx or .html file")
+        parser.add_argument("--label", required=True, help="what the edition is called, as in 2023")
+        parser.add_argument(
+            "--alias",
+            metavar="ID",
+            action="append",
+            default=[],
+            help="an id by which the quarry or items name this edition; may be repeated",
+        )
+        parser.add_argument("--title", default="", help="by default, the title in the file")
+        parser.add_argument("--url", default="", help="where the edition is published")
+        position = parser.add_mutually_exclusive_group()
+        position.add_argument(
+            "--before", metavar="LABEL", default="", help="place it before this edition"
+        )
+        position.add_argument(
+            "--newest", action="store_true", help="place it last, whatever year its label holds"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with self._progress_bar(options.get("stderr") or sys.stderr) as progress:
+            incoming = read_file(options["file"], progress=progress)
+        details = Details(options["label"], options["title"], options["url"], options["alias"])
+        try:
+            added = editions.add_edition(
+                options["document"],
+                incoming,
+                details,
+                by=self.by,
+                before=options["before"],
+                newest=options["newest"],
+            )
+        except OutOfOrder as refusal:
+            raise Refusal(f"{refusal} Use --before LABEL, or --newest.") from refusal
+        self.stdout.write(f"Added {added.edition}. {added.summary}".strip())
+        if notice := unreadable_notice(incoming.text):
+            self.say(notice)
+
+    @contextmanager
+    def _progress_bar(self, stream: TextIO) -> Iterator[Progress | None]:
+        if not stream.isatty():
+            yield None
+            return
+        from tqdm import tqdm
+
+        with tqdm(desc="Reading", unit=" pages", leave=False, file=stream) as bar:
+
+            def advance(done: int, total: int) -> None:
+                bar.total = total
+                bar.update(done - bar.n)
+
+            yield advance

@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from workbench.management.base import WorkbenchCommand
+from workbench.store import backups, schema
+
+
+class Command(WorkbenchCommand):
+    help = (
+        "Write all the work to one archive. People can go on working meanwhile. "
+        "The secret key and sign-ins are left out."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path, help="a new file, such as work.zip")
+
+    def prepare(self) -> None:
+        """Upgrade nothing: the backup that matters most is the one taken just before."""
+        with schema.opened():
+            is_set_up = bool(schema.applied())
+        if not is_set_up:
+            super().prepare()
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        taken = backups.back_up(file)
+        self.say(
+            f"Backed up {settings.PPP_HOME} to {file}, and verified it. "
+            f"Records: {taken.rows:,}. Files: {taken.files:,}."
+        )
+        if taken.missing:
+            self.say(f"Missing from the file store, and so from it: {', '.join(taken.missing)}")

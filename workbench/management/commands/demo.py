@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from workbench import serving
+from workbench.accounts import links
+from workbench.management.base import WorkbenchCommand
+from workbench.models import User
+from workbench.sample import loading
+
+_OFFERED = {
+    loading.ADMINISTRATOR: "Open this link to sign in as the administrator. It works once:",
+    loading.CURATOR: "Your own items need a second reader. For that, sign in as the curator:",
+}
+
+
+class Command(WorkbenchCommand):
+    help = "Load an invented sample survey and serve it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        serving.add_address_arguments(parser)
+        parser.add_argument("--no-serve", action="store_true", help="load the sample, then stop")
+
+    def handle(self, *, host: str, port: int, no_serve: bool, **options: Any) -> None:
+        if no_serve:
+            self.load_and_invite(serving.public_url(host, port))
+            self.stdout.write(f"The sample is in {settings.PPP_HOME}. `ppp demo` serves it.")
+            return
+        with serving.Server(host, port) as server:
+            self.load_and_invite(server.url)
+            self.stdout.write(f"Serving {settings.PPP_HOME} at {server.url}/ (Ctrl-C stops it)")
+            self.stdout.flush()
+            server.run()
+
+    def load_and_invite(self, url: str) -> None:
+        loading.load()
+        for name, invitation in _OFFERED.items():
+            if user := User.objects.filter(username=name, is_active=True).first():
+                self.stdout.write(f"{invitation}\n\n    {url}{links.to_sign_in(user)}\n\n")

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from common.refusals import Refusal
+from workbench import serving
+from workbench.accounts import links, membership
+from workbench.management.base import WorkbenchCommand
+from workbench.models import User
+
+
+class Command(WorkbenchCommand):
+    help = (
+        "Print a link that lets an account choose a new password. "
+        "The old password stops working. This is the way in for a locked-out administrator."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="the account's name")
+        parser.add_argument(
+            "--port", default=serving.PORT, type=int, help="the server's port, for the link"
+        )
+
+    def handle(self, *, name: str, port: int, **options: Any) -> None:
+        user = User.objects.filter(username__iexact=name).first()
+        if not user:
+            names = ", ".join(map(str, User.objects.administrators()))
+            hint = f"Administrators: {names}." if names else "`ppp serve` offers to create one."
+            raise Refusal(f"There is no account named {name}. {hint}")
+        membership.reset_password(user, by=self.by)
+        self.say(f"{user} can choose a password at this link, which works once:")
+        self.stdout.write(serving.public_url(port=port) + links.to_choose_password(user))

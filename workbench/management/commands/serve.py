@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from workbench import serving
+from workbench.accounts import links
+from workbench.management.base import WorkbenchCommand
+from workbench.models import User
+
+
+class Command(WorkbenchCommand):
+    help = "Serve the workbench to a web browser."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        serving.add_address_arguments(parser)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        with serving.Server(host, port) as server:
+            if not server.is_local and not settings.PPP_TLS_PROXY:
+                self.say("Passwords cross the network unencrypted until PPP_TLS_PROXY is set up.")
+            if not User.objects.administrators().exists():
+                self.stdout.write("Create the first account with this link, which works once:\n\n")
+                self.stdout.write(f"    {server.url}{links.to_first_account()}\n\n")
+            self.stdout.write(f"Serving {settings.PPP_HOME} at {server.url}/ (Ctrl-C stops it)")
+            self.stdout.flush()
+            server.run()

@@ -1,0 +1,67 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = 1
+    CURATOR = 2
+    PUBLISHER = 3
+    ADMINISTRATOR = 4
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+    def create_user(self, username: str, password: str | None = None, *, role: Role) -> "User":
+        """An account without a password can be entered only by a link."""
+        user = self.model(username=username, role=role)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def administrators(self) -> "models.QuerySet[User]":
+        """Those who could sign in now and manage the accounts."""
+        active = self.filter(role=Role.ADMINISTRATOR, is_active=True)
+        return active.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+
+class User(AbstractBaseUser):
+    """An account. It is never renamed or deleted, since the record of the work holds its name."""
+
+    username = models.CharField(
+        "name", max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
+    is_active = models.BooleanField(default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_name_in_any_case")]
+
+    @property
+    def can_curate(self) -> bool:
+        return self.role >= Role.CURATOR
+
+    @property
+    def can_publish(self) -> bool:
+        return self.role >= Role.PUBLISHER
+
+    @property
+    def can_administer(self) -> bool:
+        return self.role >= Role.ADMINISTRATOR
+
+    @property
+    def is_only_approver(self) -> bool:
+        approvers = User.objects.filter(is_active=True, role__gte=Role.CURATOR)
+        return not approvers.exclude(pk=self.pk).exists()

@@ -1,0 +1,1 @@
+"""The sample: an invented survey, with work waiting in every queue."""

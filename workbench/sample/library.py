@@ -1,0 +1,58 @@
+"""The sample's documents, and the edition that a newcomer adds."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from common.models import Activity
+from common.refusals import Refusal
+from curation import editions
+from sources.incoming import Incoming, read_file
+from sources.library import Details
+from sources.models import Edition
+
+FILES = Path(__file__).parent / "files"
+LOADED = (
+    "loaded the sample"  # This line of the activity log is what marks a folder as the sample's.
+)
+
+
+class SampleEdition(NamedTuple):
+    name: str
+    short_name: str
+    year: str
+
+    @property
+    def document(self) -> str:
+        return f"HUS-{self.name.upper()}"
+
+    def read(self) -> Incoming:
+        return read_file(FILES / f"{self.name}-{self.year}.pdf")
+
+    def add(self, incoming: Incoming, *, by: str) -> editions.Added:
+        """Under the two ids that items and the quarry know it by."""
+        aliases = [f"HUS-{self.short_name}-{self.year}", f"hus_{self.name}_{self.year}"]
+        details = Details(self.year, aliases=aliases)
+        return editions.add_edition(self.document, incoming, details, by=by)
+
+
+HANDBOOK = SampleEdition("handbook", "DM", "2024")
+NEXT_HANDBOOK = HANDBOOK._replace(year="2025")
+ACCURACY = SampleEdition("accuracy", "ACC", "2024")
+NEXT_ACCURACY = ACCURACY._replace(year="2025")
+
+
+def is_loaded() -> bool:
+    return Activity.objects.filter(action=LOADED).exists()
+
+
+def next_edition_waits() -> bool:
+    handbooks = Edition.objects.standing().filter(document__name=HANDBOOK.document)
+    return [*handbooks.values_list("label", flat=True)] == [HANDBOOK.year] and is_loaded()
+
+
+def add_next_edition(*, by: str) -> editions.Added:
+    if not next_edition_waits():
+        raise Refusal(
+            "The sample's next edition has been added already, or this is not the sample."
+        )
+    return NEXT_HANDBOOK.add(NEXT_HANDBOOK.read(), by=by)

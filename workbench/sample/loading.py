@@ -1,0 +1,94 @@
+"""Loading the sample through the verbs that real work goes through."""
+
+import json
+
+from common import activity
+from common.locking import exclusive
+from common.refusals import Refusal
+from curation import candidates
+from curation.citations.citing import Citer, from_judgment
+from curation.items import approvals, revisions
+from curation.items.drafts import Draft
+from curation.models import Item, Pack, Support
+from curation.schema import ItemData
+from curation.transfer import importing, reading
+from harvest.quarry import export
+from packs import publishing, saved_queries
+from packs.guidance.queries import parse_url
+from workbench.models import Role, User
+from workbench.sample import library
+from workbench.sample.library import ACCURACY, FILES, HANDBOOK, NEXT_ACCURACY
+from workbench.store.tables import holds_work
+
+ACCOUNTS = {role: role.name.lower() for role in Role}
+ADMINISTRATOR, PUBLISHER, CURATOR = (
+    ACCOUNTS[role] for role in (Role.ADMINISTRATOR, Role.PUBLISHER, Role.CURATOR)
+)
+
+SAVED_QUERY = "/2024/hus/hus3?get=C01003_001E&for=tract:*"
+
+
+def load() -> None:
+    """Fill an empty data folder, all at once or not at all. A loaded one is left as it is."""
+    if not _needs_loading():
+        return
+    read = {edition: edition.read() for edition in (HANDBOOK, ACCURACY, NEXT_ACCURACY)}
+    with exclusive():
+        if not _needs_loading():
+            return
+        for role, name in ACCOUNTS.items():
+            User.objects.create_user(name, role=role)
+        for edition in (HANDBOOK, ACCURACY):
+            edition.add(read[edition], by=CURATOR)
+        with (FILES / "quarry.jsonl").open("rb") as quarry:
+            candidates.pull(export.read(quarry), "quarry.jsonl", by=CURATOR)
+        pack = _publish_existing_items()
+        _write_more_items(pack)
+        NEXT_ACCURACY.add(read[NEXT_ACCURACY], by=CURATOR)  # So that flags wait from the start.
+        activity.record(ADMINISTRATOR, library.LOADED, pack)
+
+
+def _needs_loading() -> bool:
+    if library.is_loaded():
+        return False
+    if holds_work() or User.objects.exists():
+        raise Refusal(
+            "This data folder holds other work, so the sample was not loaded. "
+            "Unset PPP_HOME, or set it to an empty folder."
+        )
+    return True
+
+
+def _publish_existing_items() -> Pack:
+    importing.import_parcel(reading.read_path(FILES / "staging"), by=ADMINISTRATOR, approved=True)
+    parent, pack = (Pack.objects.get(slug=slug) for slug in ("general", "hus"))
+    query, needed = parse_url(SAVED_QUERY), ["HUS-PER-001", "HUS-SUP-001"]
+    saved_queries.save(pack, "Median electricity costs by tract", query, needed, by=PUBLISHER)
+    publishing.publish(parent, by=PUBLISHER)
+    publishing.publish(pack, by=PUBLISHER, reason="Three older items still lack their pages.")
+    return pack
+
+
+def _write_more_items(pack: Pack) -> None:
+    """Items at each stage. The curator wrote them, so the administrator may read them second."""
+    stages = json.loads((FILES / "work-in-progress.json").read_bytes())
+    for stage, items in stages.items():
+        for fields in items:
+            item = revisions.create(pack, _draft(ItemData.model_validate(fields)), by=CURATOR)
+            if stage != "draft":
+                approvals.submit([item], by=CURATOR)
+            if stage == "approved":
+                _approve(item)
+
+
+def _draft(data: ItemData) -> Draft:
+    citations = [
+        from_judgment(source.judgment) if source.judgment else Citer().from_source(source)
+        for source in data.provenance.sources
+    ]
+    return Draft(data, citations)
+
+
+def _approve(item: Item) -> None:
+    findings = {citation.pk: Support.Finding.SUPPORTS for citation in item.current.citations}
+    approvals.approve(item, findings, by=PUBLISHER, base=item.current.number)

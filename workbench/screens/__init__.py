@@ -1,0 +1,1 @@
+"""A package for each area of the navigation, with its URLs, views and forms."""

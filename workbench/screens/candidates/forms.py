@@ -1,0 +1,178 @@
+"""What the Candidates screens accept."""
+
+from typing import Any
+
+from django import forms
+from django.core.validators import RegexValidator
+from django.http import QueryDict
+
+from harvest import queue
+from harvest.findings import Kind
+from harvest.models import Action, Candidate, QuarryDocument, QuarryNode, Rule, State
+from harvest.quarry import wording
+from harvest.rules.violations import Direction
+from harvest.triage import Selection
+from sources.models import Document
+from workbench.screens.forms import LONGEST_SEARCH, EditionField, SearchField
+
+LONGEST_NOTE = 1000
+LARGEST_NUMBER = 2**31 - 1
+_id = RegexValidator(r"^[0-9a-f]*\Z", "There is no such candidate.")
+
+
+def _number(**options: Any) -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=LARGEST_NUMBER, **options)
+
+
+class IdsField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[str]:
+        for id in value or []:
+            _id(id)
+        return list(value or [])
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(required=False, max_length=LONGEST_SEARCH)
+    kind = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "Default kinds"),
+            *((kind.value, kind.label) for kind in Kind),
+            (queue.ANY, "Every kind"),
+        ],
+    )
+    survey = forms.CharField(required=False, widget=forms.Select)
+    document = forms.CharField(required=False, widget=forms.Select)
+    state = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", State.OPEN.label),
+            *State.choices[1:],
+            (queue.CHANGED, "Changed in the quarry"),
+            (queue.GONE, "Gone from the quarry"),
+            (queue.ANY, "Any state"),
+        ],
+    )
+    rule = forms.CharField(required=False, widget=forms.HiddenInput)
+    pull = _number(required=False, widget=forms.HiddenInput)
+    at = forms.CharField(required=False, validators=[_id])
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.is_valid()  # A value that makes no sense filters nothing.
+        values = dict(self.cleaned_data)
+        self.asked_for: str = values.pop("at", "")
+        self.filter = queue.Filter(**values)
+
+    def with_choices(self) -> "FilterForm":
+        surveys = Candidate.objects.exclude(survey="").values_list("survey", flat=True)
+        missing = QuarryDocument.objects.filter(edition=None)
+        documents = [*map(str, Document.objects.all()), *map(str, missing)]
+        self.fields["survey"].widget.choices = [
+            ("", "Any survey"),
+            *((name, name.upper()) for name in surveys.order_by("survey").distinct()),
+        ]
+        self.fields["document"].widget.choices = [
+            ("", "Any document"),
+            *((name, name) for name in documents),
+        ]
+        return self
+
+
+class DecisionForm(forms.Form):
+    """A decision on the group in hand."""
+
+    action = forms.ChoiceField(required=False, choices=Action.choices)
+    join = forms.CharField(required=False, validators=[_id])
+    chosen = IdsField(required=False)
+    shown = IdsField(required=False)
+    seen = _number()
+    following = forms.CharField(required=False, validators=[_id])
+    survivor = forms.CharField(required=False, validators=[_id])
+    wording = forms.CharField(required=False, max_length=LONGEST_NOTE)
+    reason = forms.CharField(required=False, max_length=LONGEST_NOTE)
+    item = forms.CharField(required=False, max_length=LONGEST_NOTE)
+    edition = _number(required=False)
+    start = _number(required=False)
+    end = _number(required=False)
+
+    @property
+    def selection(self) -> Selection:
+        chosen, shown = self.cleaned_data["chosen"], self.cleaned_data["shown"]
+        left_out = [id for id in shown if id not in chosen]
+        return Selection(chosen, left_out, self.cleaned_data["seen"])
+
+
+class BulkForm(DecisionForm):
+    """A decision on the groups that are ticked in the queue, or on all that the filter shows."""
+
+    groups = IdsField(required=False)
+    everything = forms.BooleanField(required=False)
+
+
+class SourceForm(forms.Form):
+    at = forms.ModelChoiceField(Candidate.objects.all())
+    passage = _number()
+
+
+class ItemSearchForm(forms.Form):
+    item = forms.CharField(required=False, max_length=LONGEST_SEARCH)
+
+
+class PullForm(forms.Form):
+    export = forms.FileField(
+        error_messages={
+            "required": "Choose the export to pull.",
+            "empty": "The quarry is empty: that file holds nothing.",
+        }
+    )
+
+
+class LinkForm(forms.Form):
+    document = forms.ModelChoiceField(QuarryDocument.objects.filter(edition=None))
+    edition = EditionField(widget=forms.Select({"aria-label": "The edition that it is"}))
+
+
+class SearchForm(forms.Form):
+    q = SearchField("A topic, such as group quarters")
+    label = forms.CharField(label="Type", required=False, widget=forms.Select)
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        labels = QuarryNode.objects.order_by("label").values_list("label", flat=True).distinct()
+        self.labels = [(label, wording.as_words(label)) for label in labels]
+        self.fields["label"].widget.choices = [("", "All"), *filter(all, self.labels)]
+
+
+class PromotionForm(forms.Form):
+    nodes = IdsField(required=False)
+
+
+class ScanForm(forms.Form):
+    edition = EditionField()
+    phrases = forms.CharField(
+        label="Phrases that warn",
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 14}),
+        help_text="One on each line, in any letter case. “caution” also finds “cautions”. "
+        "Your changes are kept for the whole team.",
+    )
+
+
+class CorrectionForm(forms.Form):
+    rule = forms.ModelChoiceField(Rule.objects.all())
+    direction = forms.TypedChoiceField(
+        choices=[(each.value, each.label) for each in Direction], coerce=Direction
+    )
+
+
+class HistoryForm(forms.Form):
+    q = SearchField("Words, a reason or a person")
+    action = forms.ChoiceField(
+        label="Decision",
+        required=False,
+        choices=[("", "All"), *((each.value, each.name.capitalize()) for each in Action)],
+    )
+    group = forms.CharField(required=False, validators=[_id], widget=forms.HiddenInput)

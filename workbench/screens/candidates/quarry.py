@@ -1,0 +1,106 @@
+"""Pulling the quarry, tying its documents to the library, and searching its nodes."""
+
+import os
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from curation import candidates, editions
+from harvest import snapshot
+from harvest.models import Candidate, Pull, QuarryDocument
+from harvest.quarry import bolt, export, wording
+from harvest.rules import parts
+from sources.library import Details
+from sources.models import Edition
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.responses import go_back, paginate
+from workbench.screens.candidates.forms import (
+    LinkForm,
+    PromotionForm,
+    PullForm,
+    SearchForm,
+)
+
+PULLS_SHOWN = 10
+HITS_SHOWN = 25
+
+
+@require_safe
+@allow(Role.VIEWER)
+def quarry(request: Request) -> HttpResponse:
+    documents = QuarryDocument.objects.annotate(found=Count("candidates"))
+    documents = documents.alias(linked=Q(edition__isnull=False)).order_by("linked", "name")
+    context = {
+        "pulls": Pull.objects.all()[:PULLS_SHOWN],
+        "page": paginate(request, documents.prefetch_related("edition__document")),
+        "editions": Edition.objects.standing().exists() and str(LinkForm(auto_id=False)["edition"]),
+        "live": bool(os.environ.get("NEO4J_URI")),
+        "largest": export.LARGEST_FILE // export.MEGABYTE,
+    }
+    return render(request, "candidates/quarry.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def pull(request: Request) -> HttpResponse:
+    if "live" in request.POST:
+        graph, source = bolt.read(None), "Neo4j"
+    else:
+        file = cleaned(PullForm(request.POST, request.FILES))["export"]
+        graph, source = export.read(file.file), file.name
+    intake = candidates.pull(graph, source, by=request.user.username)
+    messages.success(request, f"Pulled {len(graph.nodes):,} nodes. {intake}")
+    return redirect("candidates:quarry")
+
+
+@require_POST
+@allow(Role.CURATOR)
+def link(request: Request) -> HttpResponse:
+    """The quarry's id for a document becomes an alias of the edition."""
+    asked = cleaned(LinkForm(request.POST))
+    edition, name = asked["edition"], asked["document"].name
+    aliases = [*map(str, edition.aliases.all()), name]
+    details = Details(edition.label, edition.title, edition.url, aliases)
+    editions.describe(edition, details, by=request.user.username)
+    messages.success(request, f"{name} is {edition}. Its candidates now have likely passages.")
+    return redirect("candidates:quarry")
+
+
+@require_safe
+@allow(Role.VIEWER)
+def search(request: Request) -> HttpResponse:
+    form = SearchForm(request.GET)
+    asked = cleaned(form)
+    keys = snapshot.search(asked["q"], asked["label"]).values_list("key", flat=True)
+    page = paginate(request, keys, HITS_SHOWN)
+    graph, known = snapshot.around(page), Candidate.objects.listed().in_bulk(list(page))
+    context = {
+        "form": form,
+        "page": page,
+        "hits": [
+            {
+                "key": node.key,
+                "label": wording.as_words(node.label),
+                "title": wording.title_of(node),
+                "text": wording.text_of(node),
+                "documents": [sighting.document for sighting in parts.sightings_of(node)],
+                "candidate": known.get(node.key),
+            }
+            for node in (graph.nodes[key] for key in page if key in graph.nodes)
+        ],
+    }
+    return render(request, "candidates/search.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def promote(request: Request) -> HttpResponse:
+    keys = cleaned(PromotionForm(request.POST))["nodes"]
+    intake = candidates.promote(keys, by=request.user.username)
+    messages.success(request, f"Added to the queue: {len(intake.touched):,}.")
+    return go_back(request, "candidates:search")

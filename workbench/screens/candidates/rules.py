@@ -1,0 +1,40 @@
+"""What each rule yields, and the direction in which the numeric ones are read."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from curation import candidates
+from harvest import queue
+from harvest.models import Correction, Rule
+from harvest.rules.violations import Direction
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.screens.candidates.forms import CorrectionForm
+
+
+@require_safe
+@allow(Role.VIEWER)
+def rules(request: Request) -> HttpResponse:
+    corrections, yields, numeric = Correction.by_rule(), queue.yields(), []
+    for rule in Rule.objects.all():
+        correction = corrections.get(rule.pk)
+        direction = Direction((correction or rule).direction)
+        other = next(each for each in Direction if each is not direction)
+        numeric.append((rule, direction, other, correction))
+        yields.setdefault(rule.name, queue.Tally())
+    return render(request, "candidates/rules.html", {"numeric": numeric, "yields": yields.items()})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def correct(request: Request) -> HttpResponse:
+    asked = cleaned(CorrectionForm(request.POST))
+    rule, direction = asked["rule"], asked["direction"]
+    intake = candidates.correct(rule, direction, by=request.user.username)
+    messages.success(
+        request, f"“{rule}” is now broken {direction.label} {rule.threshold}. {intake}"
+    )
+    return redirect("candidates:rules")

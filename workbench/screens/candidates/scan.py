@@ -1,0 +1,55 @@
+"""Candidates straight from an edition: a scan for warnings, or a passage from the Reader."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from curation import candidates
+from harvest import additions
+from harvest.findings import Kind
+from harvest.models import PhraseList
+from sources.models import Edition
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.responses import go_back
+from workbench.screens.candidates.forms import ScanForm
+from workbench.screens.forms import PassageForm, showing_refusal
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.VIEWER, post=Role.CURATOR)
+def scan(request: Request) -> HttpResponse:
+    initial = {"edition": request.GET.get("edition"), "phrases": "\n".join(PhraseList.current())}
+    form = ScanForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with showing_refusal(form):
+            return _scan(request, form.cleaned_data["edition"], form.cleaned_data["phrases"])
+    context = {"form": form, "any": Edition.objects.standing().exists()}
+    return render(request, "candidates/scan.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def send(request: Request) -> HttpResponse:
+    form = PassageForm(request.POST)
+    candidates.send(cleaned(form)["edition"], form.span, by=request.user.username)
+    messages.success(request, "The passage is in the queue of candidates.")
+    if request.htmx:
+        return render(request, "candidates/sent.html")
+    return go_back(request, "candidates:triage")
+
+
+def _scan(request: Request, edition: Edition, phrases: str) -> HttpResponse:
+    additions.set_phrases(phrases.splitlines(), by=request.user.username)
+    new = len(candidates.scan(edition, by=request.user.username).new)
+    messages.success(request, f"{edition} gave {new:,} new candidate{pluralize(new)}.")
+    if pages := len(edition.unreadable_pages):
+        messages.warning(request, f"Not scanned, for want of text: {pages} page{pluralize(pages)}.")
+    query = urlencode({"kind": Kind.PASSAGE, "document": edition.document.name})
+    return redirect(f"{reverse('candidates:triage')}?{query}")

@@ -1,0 +1,114 @@
+"""Triage: the queue, the group in hand and its source, side by side."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from curation import overlaps
+from curation.models import Item
+from harvest import queue
+from harvest.models import Candidate, Decision
+from harvest.triage import latest_decision
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.screens.candidates.forms import FilterForm, ItemSearchForm, SourceForm
+from workbench.screens.candidates.hand import Hand
+
+PAGE_SIZE = 25
+ITEMS_OFFERED = 6
+
+
+class Entry(NamedTuple):
+    lead: Candidate
+    size: int
+    covered: bool
+
+
+@require_safe
+@allow(Role.VIEWER)
+def triage(request: Request) -> HttpResponse:
+    return show(request)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def source(request: Request) -> HttpResponse:
+    """Another of a group's likely passages. Only its pane is swapped, so ticks and text stay."""
+    asked = cleaned(SourceForm(request.GET))
+    hand = Hand(asked["at"].group)
+    return render(request, "candidates/source.html", _source(hand, asked["passage"]))
+
+
+@require_safe
+@allow(Role.VIEWER)
+def items(request: Request) -> HttpResponse:
+    """The items that match what is being typed into "Mark as covered"."""
+    words = cleaned(ItemSearchForm(request.GET))["item"]
+    found = Item.objects.active().matching(words).select_related("latest")
+    return render(request, "candidates/items.html", {"items": found[:ITEMS_OFFERED]})
+
+
+def show(request: Request, **more: object) -> HttpResponse:
+    """The screen for the filter and the place that the request's address names."""
+    form = FilterForm(request.GET)
+    seen = latest_decision()  # Read first: a decision made while this is drawn must count as new.
+    covered = set(overlaps.current().values_list("candidate__group", flat=True))
+    groups = queue.groups(form.filter.candidates(), last=covered)
+    asked_for = Candidate.objects.filter(pk=form.asked_for).values_list("group", flat=True)
+    in_hand = asked_for.first() or next(iter(groups), None)
+    context = {
+        "seen": seen,
+        "count": len(groups),
+        "progress": queue.progress(form.filter),
+        "filtered": form.filter != queue.Filter(),
+        "own_last": Decision.objects.standing().filter(by=request.user.username).last(),
+        **_window(groups, in_hand, covered),
+        **(_source(Hand(in_hand), 0) if in_hand else {"any": Candidate.objects.exists()}),
+        **more,
+    }
+    if request.htmx:
+        return render(request, "candidates/triage.html#triage", context)
+    return render(request, "candidates/triage.html", context | {"form": form.with_choices()})
+
+
+def address(request: Request, at: str) -> str:
+    """The triage screen at a candidate, under the request's filter."""
+    query = request.GET.copy()
+    query["at"] = at
+    return f"{reverse('candidates:triage')}?{query.urlencode()}"
+
+
+def _window(groups: list[str], in_hand: str | None, covered: set[str]) -> dict[str, Any]:
+    """The page of the queue around the group in hand, which need not be in the queue."""
+    at = groups.index(in_hand) if in_hand in groups else -1
+    first = max(at, 0) // PAGE_SIZE * PAGE_SIZE
+    page = groups[first : first + PAGE_SIZE]
+    leads = Candidate.objects.in_bulk(page)
+    sizes = Counter(Candidate.objects.filter(group__in=page).values_list("group", flat=True))
+
+    def group_at(place: int) -> str:
+        return groups[place] if 0 <= place < len(groups) else ""
+
+    return {
+        "entries": [Entry(leads[group], sizes[group], group in covered) for group in page],
+        "place": at + 1,
+        "previous": group_at(at - 1),
+        "next": group_at(at + 1),
+        "earlier": group_at(first - PAGE_SIZE),
+        "later": group_at(first + PAGE_SIZE),
+    }
+
+
+def _source(hand: Hand, number: int) -> dict[str, Any]:
+    offers = hand.offers
+    number = number if number < len(offers) else 0
+    return {
+        "hand": hand,
+        "offer": offers[number] if offers else None,
+        "next_offer": (number + 1) % max(len(offers), 1),
+    }

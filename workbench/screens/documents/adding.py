@@ -1,0 +1,89 @@
+"""Adding an edition: the file is sent and read, and then a person says what it replaces."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+
+from common.refusals import Refusal
+from curation import editions
+from sources import uploads
+from sources.incoming import Incoming, read_file
+from sources.library import OutOfOrder
+from sources.models import Edition, Upload
+from sources.pages import unreadable_notice
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import go_to
+from workbench.screens.documents.forms import FileForm, PlacementForm
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.CURATOR)
+def upload(request: Request) -> HttpResponse:
+    form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
+    if form.is_valid():
+        try:
+            held = _hold(form.cleaned_data["file"], by=request.user.username)
+        except Refusal as refusal:
+            form.add_error("file", str(refusal))
+        else:
+            url = reverse("documents:place", args=[held.pk], query=request.GET)
+            return go_to(request, url)
+    template = "documents/upload.html#form" if request.htmx else "documents/upload.html"
+    return render(request, template, {"form": form})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.CURATOR)
+def place(request: Request, pk: int) -> HttpResponse:
+    held = Upload.objects.filter(pk=pk).first()
+    if held is None:
+        messages.info(request, "That file has already been added or discarded.")
+        return redirect("documents:list")
+    wanted, alias = (request.GET.get(name, "").strip() for name in ("document", "alias"))
+    form = PlacementForm(request.POST or None, held, wanted, alias)
+    if request.htmx:  # Another document was chosen, which has other positions.
+        form.errors.clear()
+        return render(request, "documents/place.html#position", {"form": form})
+    if form.is_valid():
+        try:
+            added = editions.add_edition(
+                incoming=Incoming.of(held), by=request.user.username, **form.placement()
+            )
+        except Refusal as refusal:
+            form.add_error("position" if isinstance(refusal, OutOfOrder) else None, str(refusal))
+        else:
+            return _onward(request, added.edition)
+    context = {"upload": held, "form": form, "unreadable": unreadable_notice(held.text)}
+    return render(request, "documents/place.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def discard(request: Request, pk: int) -> HttpResponse:
+    held = get_object_or_404(Upload, pk=pk)
+    uploads.discard(held, by=request.user.username)
+    messages.success(request, f"Discarded {held}.")
+    return redirect("documents:list")
+
+
+def _hold(file: UploadedFile, *, by: str) -> Upload:
+    """The reading process needs a path, which a small upload does not have."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "upload")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        return uploads.hold(read_file(path, file.name or ""), by=by)
+
+
+def _onward(request: Request, edition: Edition) -> HttpResponse:
+    """To what the checks found or, if nothing was checked, to the edition itself."""
+    messages.success(request, f"Added {edition}.")
+    return redirect("review:edition" if edition.checks.exists() else "documents:reader", edition.pk)

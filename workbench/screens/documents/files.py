@@ -1,0 +1,51 @@
+"""An edition's file, whole or as page images. Both are behind sign-in."""
+
+from pathlib import Path
+
+from django import forms
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_safe
+
+from sources import files
+from sources.models import Edition
+from sources.reading.rendering import LONGEST_SIDE, render_page
+from workbench.access import Request, allow
+from workbench.models import Role
+
+_A_YEAR = 365 * 24 * 60 * 60
+
+
+class _Size(forms.Form):
+    width = forms.IntegerField(min_value=50, max_value=LONGEST_SIDE)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def image(request: Request, pk: int, number: int) -> HttpResponse:
+    edition, size = get_object_or_404(Edition, pk=pk), _Size(request.GET)
+    if not (size.is_valid() and 1 <= number <= len(edition.page_labels)):
+        raise Http404
+    width = size.cleaned_data["width"]
+    try:
+        picture = render_page(Path(edition.file.path), number, width)
+    except NotImplementedError:  # The file store is not a folder of this machine.
+        with files.opened(edition.file.name) as file:
+            picture = render_page(file, number, width)
+    response = HttpResponse(picture, "image/jpeg")
+    patch_cache_control(response, private=True, max_age=_A_YEAR, immutable=True)
+    return response
+
+
+@require_safe
+@allow(Role.VIEWER)
+def download(request: Request, pk: int) -> FileResponse:
+    """Always an attachment of no known type: a saved web page must not run as one of ours."""
+    edition = get_object_or_404(Edition, pk=pk)
+    return FileResponse(
+        files.opened(edition.file.name),
+        as_attachment=True,
+        filename=edition.file_name,
+        content_type="application/octet-stream",
+    )

@@ -1,0 +1,179 @@
+import re
+from pathlib import PurePath
+from typing import Any, cast
+
+from django import forms
+from django.http import HttpRequest
+
+from sources.catalog import Catalog, key_of
+from sources.library import Details, year_in
+from sources.models import NAME_LENGTH, TITLE_LENGTH, URL_LENGTH, Document, Edition, Upload
+from sources.pages import LABEL_LENGTH
+from sources.reading import formats, limits
+
+_LARGEST_MB = limits.FILE_BYTES // limits.MEGABYTE
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        allow_empty_file=True,  # Reading names the cause, as it does for the command.
+        help_text=(
+            "A PDF, a Word file (.docx) or a saved web page (.html), "
+            f"of up to {_LARGEST_MB} MB and {limits.PAGES:,} pages."
+        ),
+        widget=forms.FileInput(
+            {"accept": ",".join(formats.SUFFIXES), "data-largest-mb": _LARGEST_MB}
+        ),
+    )
+
+
+class DetailsForm(forms.Form):
+    label = forms.CharField(
+        max_length=NAME_LENGTH, help_text="What this edition is called, such as its year."
+    )
+    title = forms.CharField(max_length=TITLE_LENGTH)
+    url = forms.URLField(
+        label="Web address",
+        required=False,
+        max_length=URL_LENGTH,
+        assume_scheme="https",
+        help_text="Where this edition is published. Optional.",
+    )
+    aliases = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Other ids by which the quarry or items name this very edition, one to a line.",
+    )
+
+    @staticmethod
+    def initial_for(edition: Edition) -> dict[str, str]:
+        aliases = "\n".join(alias.name for alias in edition.aliases.all())
+        return {
+            "label": edition.label,
+            "title": edition.title,
+            "url": edition.url,
+            "aliases": aliases,
+        }
+
+    def clean_aliases(self) -> list[str]:
+        return [line for line in self.cleaned_data["aliases"].splitlines() if line.strip()]
+
+    def details(self) -> Details:
+        return Details(*(self.cleaned_data[name] for name in ("label", "title", "url", "aliases")))
+
+
+class PlacementForm(DetailsForm):
+    """What an upload replaces. `wanted` is an id that the quarry or an item uses for it."""
+
+    LAST, BEFORE = "last", "before "
+
+    replaces = forms.ChoiceField(
+        label="What does it replace?",
+        widget=forms.RadioSelect,
+        choices=[
+            ("edition", "An edition of a document in the library"),
+            ("nothing", "Nothing: it is a new document"),
+        ],
+        error_messages={"required": "Say what it replaces, so that no change goes unchecked."},
+    )
+    document = forms.ModelChoiceField(
+        Document.objects.in_library(),
+        required=False,
+        empty_label="Choose a document",
+    )
+    position = forms.ChoiceField(
+        required=False, help_text="Citations are checked against the newest edition."
+    )
+    document_id = forms.CharField(
+        label="Id of the new document",
+        required=False,
+        max_length=NAME_LENGTH,
+        help_text="A short name that will suit later editions too, such as ACS-HANDBOOK.",
+    )
+
+    def __init__(self, data: Any, upload: Upload, wanted: str, alias: str) -> None:
+        named = Catalog().find(wanted)
+        self.wanted = "" if named else wanted
+        proposed = named.document if named else upload.resembles
+        stem = PurePath(upload.file_name).stem
+        self.is_first = first = not Edition.objects.standing().exists()
+        super().__init__(
+            data,
+            initial={
+                # A file that resembles nothing may still be a rewritten successor, so ask.
+                "replaces": "edition" if proposed else "nothing" if first or wanted else None,
+                "document": proposed,
+                "document_id": self.wanted or _id_from(stem),
+                "label": year_in(stem) or year_in(upload.text.title),
+                "title": (upload.text.title or stem)[:TITLE_LENGTH],
+                "aliases": alias,
+            },
+        )
+        self._offer_positions(self._chosen() if self.is_bound else proposed)
+
+    def _offer_positions(self, document: Document | None) -> None:
+        editions = document.standing_editions[::-1] if document else []
+        cast(forms.ChoiceField, self.fields["position"]).choices = [
+            ("", f"The newest, after {editions[0].label}" if editions else "The newest"),
+            *((self.BEFORE + each.label, f"Older: before {each.label}") for each in editions),
+            (self.LAST, "The newest, although its label has an earlier year"),
+        ]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("replaces") == "edition" and not data.get("document"):
+            self.add_error("document", "Choose the document that this is an edition of.")
+        if data.get("replaces") == "nothing":
+            if not data.get("document_id"):
+                self.add_error("document_id", "Give the new document an id.")
+            elif named := Catalog().find(data["document_id"]):
+                self.add_error("document_id", f"That id already names {named.document}.")
+
+    def placement(self) -> dict[str, Any]:
+        """The arguments of `add_edition` that this form decides."""
+        data, new = self.cleaned_data, self.cleaned_data["replaces"] == "nothing"
+        document_id = data["document_id"] if new else data["document"].name
+        if self.wanted and key_of(self.wanted) != key_of(document_id):
+            data["aliases"].append(self.wanted)
+        position = "" if new else data["position"]
+        return {
+            "document_id": document_id,
+            "details": self.details(),
+            "before": "" if position == self.LAST else position.removeprefix(self.BEFORE),
+            "newest": position == self.LAST,
+        }
+
+    def _chosen(self) -> Document | None:
+        try:
+            document: Document | None = self.fields["document"].clean(self["document"].data)
+        except forms.ValidationError:
+            return None
+        return document
+
+
+class LabelsForm(forms.Form):
+    first = forms.IntegerField(label="From PDF page", min_value=1)
+    last = forms.IntegerField(label="To PDF page", min_value=1, required=False)
+    number = forms.CharField(label="The first is numbered", required=False, max_length=LABEL_LENGTH)
+
+
+class OrderForm(forms.Form):
+    order = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18})*$")
+
+    def clean_order(self) -> list[int]:
+        return [int(key) for key in self.cleaned_data["order"].split(",")]
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(max_length=1000)
+
+    @classmethod
+    def query_in(cls, request: HttpRequest) -> str:
+        form = cls(request.GET)
+        return str(form.cleaned_data["q"]) if form.is_valid() else ""
+
+
+def _id_from(stem: str) -> str:
+    """A file's name as an id, without the year that belongs to one edition."""
+    words = [word for word in re.findall(r"[^\W_]+", stem.upper()) if not year_in(word)]
+    return "-".join(words)[:NAME_LENGTH]

@@ -1,0 +1,90 @@
+"""A place in an edition: as a URL gives it, and as a list shows it."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import HttpRequest
+from django.urls import reverse
+
+from sources.models import Edition
+from sources.pages import pages_of
+from sources.text import Span
+from workbench.screens.documents import sheets
+
+_WORDS_BEFORE, _WORDS_AFTER = 6, 14
+
+
+@dataclass(frozen=True)
+class Place:
+    edition: Edition
+    span: Span
+
+    @property
+    def sheet(self) -> int:
+        return sheets.number_at(self.edition.text, self.span.start)
+
+    @property
+    def query(self) -> str:
+        return urlencode(self.span._asdict())
+
+    @property
+    def pages(self) -> str:
+        return pages_of(self.edition, self.span)
+
+    @property
+    def where(self) -> str:
+        """The pages, then the section with the one above it."""
+        path = self.edition.text.section_at(self.span.start).path
+        return " · ".join(filter(None, [self.pages, " › ".join(path[-2:])]))
+
+    @property
+    def quote(self) -> str:
+        return self.edition.text.passage(self.span)
+
+    @property
+    def before(self) -> str:
+        start = self.span.start
+        return self.edition.text.passage(Span(max(0, start - _WORDS_BEFORE), start))
+
+    @property
+    def after(self) -> str:
+        text, end = self.edition.text, self.span.end
+        return text.passage(Span(end, min(len(text.words), end + _WORDS_AFTER)))
+
+
+class _Address(forms.Form):
+    start = forms.IntegerField(required=False, min_value=0)
+    end = forms.IntegerField(required=False, min_value=0)
+    pdf_page = forms.IntegerField(required=False, min_value=1)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What a Reader URL asks for. Whatever is not in the edition is left out."""
+
+    place: Place | None
+    pdf_page: int | None
+
+    @classmethod
+    def by(cls, request: HttpRequest, edition: Edition) -> "Asked":
+        form = _Address(request.GET)
+        form.is_valid()
+        start, end, page = (form.cleaned_data.get(name) for name in form.fields)
+        place = None
+        if start is not None and end is not None and start < end <= len(edition.text.words):
+            place = Place(edition, Span(start, end))
+        return cls(place, page if page and page <= len(edition.page_labels) else None)
+
+
+def reader_url(edition: Edition, span: Span | None = None, pdf_page: int | None = None) -> str:
+    url = reverse("documents:reader", args=[edition.pk])
+    if span:
+        return f"{url}?{Place(edition, span).query}"
+    return f"{url}?pdf_page={pdf_page}" if pdf_page else url
+
+
+def image_url(edition: Edition, number: int, width: int) -> str:
+    """It holds the file's digest, since browsers keep the image and keys can be used again."""
+    url = reverse("documents:image", args=[edition.pk, number])
+    return f"{url}?{urlencode({'width': width, 'file': edition.sha256[:16]})}"

@@ -1,0 +1,145 @@
+"""The Reader, and the pieces that its script fetches."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from curation.citations import cited
+from sources.models import Edition
+from sources.sentences import sentences, sentences_of
+from sources.text import Span, Text
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import paginate
+from workbench.screens.documents import sheets
+from workbench.screens.documents.forms import SearchForm
+from workbench.screens.documents.places import Asked, Place
+
+MOST_HITS = 500
+_CITATIONS_AT_A_TIME = 100
+_ITEMS_NAMED = 8
+
+# From the first and last sentence of a selection to those of the next one.
+_STEPS: dict[str, Callable[[int, int], tuple[int, int]]] = {
+    "whole": lambda first, last: (first, last),
+    "next": lambda first, last: (last + 1, last + 1),
+    "previous": lambda first, last: (first - 1, first - 1),
+    "longer": lambda first, last: (first, last + 1),
+    "shorter": lambda first, last: (first, max(first, last - 1)),
+}
+
+
+@require_safe
+@allow(Role.VIEWER)
+def reader(request: Request, pk: int) -> HttpResponse:
+    return render(request, "documents/reader.html", _opening(request, pk) | {"alone": True})
+
+
+@require_safe
+@allow(Role.VIEWER)
+def pane(request: Request, pk: int) -> HttpResponse:
+    """The Reader inside another screen, to which it hands what is cited."""
+    return render(request, "documents/reader/pane.html", _opening(request, pk))
+
+
+@require_safe
+@allow(Role.VIEWER)
+def sheet(request: Request, pk: int, number: int) -> HttpResponse:
+    edition = get_object_or_404(Edition, pk=pk)
+    text = edition.text
+    if not 1 <= number <= sheets.count(text):
+        raise Http404
+    spans = {(row.start, row.end) for row in cited.passages(edition, sheets.words_on(text, number))}
+    context: dict[str, Any] = {"number": number, "cited": sorted(map(list, spans))}
+    if text.pages:
+        page = text.pages[number - 1]
+        context |= {"page": page, "text_layer": sheets.text_layer(text, page)}
+    else:
+        context |= {"stretches": sheets.stretches(text, number)}
+    return render(request, "documents/reader/sheet.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def outline(request: Request, pk: int) -> HttpResponse:
+    text = get_object_or_404(Edition, pk=pk).text
+    headings = [
+        {
+            "title": section.path[-1],
+            "depth": len(section.path),
+            "start": section.start,
+            "sheet": sheets.number_at(text, section.start),
+        }
+        for section in text.sections
+        if section.path
+    ]
+    return JsonResponse({"headings": headings})
+
+
+@require_safe
+@allow(Role.VIEWER)
+def hits(request: Request, pk: int) -> HttpResponse:
+    edition = get_object_or_404(Edition, pk=pk)
+    query = SearchForm.query_in(request)
+    spans = list(islice(edition.index.find(query), MOST_HITS + 1))
+    context = {
+        "edition": edition,
+        "query": query,
+        "hits": [Place(edition, span) for span in spans[:MOST_HITS]],
+        "more": len(spans) > MOST_HITS,
+    }
+    return render(request, "documents/reader/hits.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def citations(request: Request, pk: int) -> HttpResponse:
+    edition = get_object_or_404(Edition, pk=pk)
+    page = paginate(request, cited.passages(edition), _CITATIONS_AT_A_TIME)
+    rows = [(row, row.end and Place(edition, Span(row.start, row.end))) for row in page]
+    context = {"edition": edition, "page": page, "rows": rows}
+    return render(request, "documents/reader/cited.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def selection(request: Request, pk: int) -> HttpResponse:
+    """What a selection would cite, after moving it by sentences if `step` says so."""
+    edition = get_object_or_404(Edition, pk=pk)
+    place = Asked.by(request, edition).place
+    if place is None:
+        raise Http404
+    if step := _STEPS.get(request.GET.get("step", "")):
+        place = Place(edition, _stepped(edition.text, place.span, step))
+    items = sorted({row.name for row in cited.passages(edition, place.span)[:_ITEMS_NAMED]})
+    return render(request, "documents/reader/selection.html", {"place": place, "items": items})
+
+
+def _opening(request: Request, pk: int) -> dict[str, Any]:
+    edition = get_object_or_404(Edition.objects.select_related("document"), pk=pk)
+    text, asked = edition.text, Asked.by(request, edition)
+    return {
+        "edition": edition,
+        "query": SearchForm.query_in(request),
+        "numbered": any(edition.page_labels),
+        "citation_count": cited.passages(edition).count(),
+        "layout": {
+            "sheets": sheets.count(text),
+            "words": len(text.words),
+            "sizes": [[page.width, page.height] for page in text.pages],
+            "labels": edition.page_labels,
+            "file": edition.sha256[:16],
+            "target": asked.place and {**asked.place.span._asdict(), "sheet": asked.place.sheet},
+            "page": asked.pdf_page,
+        },
+    }
+
+
+def _stepped(text: Text, span: Span, step: Callable[[int, int], tuple[int, int]]) -> Span:
+    spans, touched = sentences(text), sentences_of(text, span)
+    first, last = (spans[min(max(at, 0), len(spans) - 1)] for at in step(touched[0], touched[-1]))
+    return Span(first.start, last.end)

@@ -1,0 +1,27 @@
+from django.urls import path
+
+from workbench.screens.documents import adding, files, library, reader, search
+
+app_name = "documents"
+urlpatterns = [
+    path("", library.documents, name="list"),
+    path("search/", search.search, name="search"),
+    path("search/<int:pk>/", search.excerpts, name="excerpts"),
+    path("upload/", adding.upload, name="upload"),
+    path("upload/<int:pk>/", adding.place, name="place"),
+    path("upload/<int:pk>/discard/", adding.discard, name="discard"),
+    path("editions/<int:pk>/details/", library.edition, name="edition"),
+    path("editions/<int:pk>/labels/", library.correct_labels, name="labels"),
+    path("editions/<int:pk>/reorder/", library.reorder, name="reorder"),
+    path("editions/<int:pk>/withdraw/", library.withdraw, name="withdraw"),
+    path("editions/<int:pk>/file/", files.download, name="download"),
+    path("editions/<int:pk>/", reader.reader, name="reader"),
+    path("editions/<int:pk>/pane/", reader.pane, name="pane"),
+    # The Reader's script finds these six below the Reader's own address.
+    path("editions/<int:pk>/sheets/<int:number>/", reader.sheet, name="sheet"),
+    path("editions/<int:pk>/images/<int:number>/", files.image, name="image"),
+    path("editions/<int:pk>/outline/", reader.outline, name="outline"),
+    path("editions/<int:pk>/hits/", reader.hits, name="hits"),
+    path("editions/<int:pk>/cited/", reader.citations, name="cited"),
+    path("editions/<int:pk>/selection/", reader.selection, name="selection"),
+]

@@ -1,0 +1,56 @@
+"""Fields and forms that several screens share."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from common.refusals import Refusal
+from sources.models import Edition
+from sources.text import Span
+
+LONGEST_SEARCH = 200
+
+
+class SearchField(forms.CharField):
+    """The first field of a filter bar, which the "/" key leads to."""
+
+    def __init__(self, placeholder: str) -> None:
+        widget = forms.SearchInput({"placeholder": placeholder, "data-key": "/"})
+        super().__init__(label="Search", required=False, max_length=LONGEST_SEARCH, widget=widget)
+
+
+class EditionField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def __init__(self, empty_label: str = "Choose an edition", **options: Any) -> None:
+        editions = Edition.objects.standing().select_related("document").defer("page_labels")
+        in_order = editions.order_by("document__key", "position")
+        super().__init__(in_order, empty_label=empty_label, **options)
+
+
+class PassageForm(forms.Form):
+    """Words that were selected in the Reader."""
+
+    edition = EditionField()
+    start = forms.IntegerField(min_value=0, error_messages={"required": "Select a passage first."})
+    end = forms.IntegerField(min_value=0)
+
+    @property
+    def span(self) -> Span:
+        return Span(self.cleaned_data["start"], self.cleaned_data["end"])
+
+
+def next_review() -> datetime.date:
+    """The day proposed for looking at a judgment again. Surveys change by the year."""
+    return timezone.localdate() + datetime.timedelta(days=365)
+
+
+@contextmanager
+def showing_refusal(form: forms.BaseForm) -> Iterator[None]:
+    """Turns a verb's refusal into an error of the form, which is drawn again as it was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))

@@ -1,0 +1,72 @@
+"""Home: the work that is waiting, and what the items cover."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from common.models import Activity
+from curation.items import coverage
+from curation.items.coverage import CategoryCount
+from curation.models import Item, Status
+from curation.models.flags import Flag
+from curation.transfer import finding_pages
+from curation.vocabulary import Latitude
+from harvest import queue
+from harvest.models import Candidate
+from packs.models import Release
+from packs.pending import unpublished_changes
+from sources.models import Edition
+from workbench.access import Request, allow
+from workbench.models import Role
+
+_MOST_BARS = 14
+_RECENT_LINES = 8
+
+
+class Segment(NamedTuple):
+    """A latitude's share of a bar, in percent of the longest bar."""
+
+    latitude: Latitude
+    items: int
+    left: float
+    width: float
+
+
+@require_safe
+@allow(Role.VIEWER)
+def home(request: Request) -> HttpResponse:
+    categories = coverage.categories()
+    returned = Item.objects.active().filter(status=Status.RETURNED)
+    context = {
+        "waiting": {
+            "flags": Flag.objects.waiting().count(),
+            "candidates": queue.waiting(),
+            "readings": Item.objects.awaiting_reading().count(),
+            "pages": finding_pages.waiting().count(),
+            "changes": sum(unpublished_changes().values()),
+        },
+        "returned": returned.filter(latest__author=request.user.username).count(),
+        "begun": {
+            "documents": Edition.objects.standing().exists(),
+            "candidates": Candidate.objects.exists(),
+            "items": bool(categories),
+            "releases": Release.objects.exists(),
+        },
+        "latitudes": list(Latitude),
+        "bars": [(row, _segments(row, categories[0].total)) for row in categories[:_MOST_BARS]],
+        "categories": categories,
+        "recent": Activity.objects.all()[:_RECENT_LINES],
+    }
+    return render(request, "home.html", context)
+
+
+def _segments(category: CategoryCount, longest: int) -> list[Segment]:
+    counts = category.by_latitude
+    return [
+        Segment(latitude, count, 100 * (end - count) / longest, 100 * count / longest)
+        for (latitude, count), end in zip(counts.items(), accumulate(counts.values()), strict=True)
+        if count
+    ]

@@ -1,0 +1,89 @@
+"""An item's page, its history, and what can be done from them."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from curation.items import approvals, audit, changes, retiring, revisions
+from curation.items.drafts import Draft
+from curation.models import Item, Revision
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.responses import go_back, paginate
+from workbench.screens.items.forms import BaseForm, NoteForm
+from workbench.screens.items.thread_map import ThreadMap
+
+_REVISIONS_A_PAGE = 15
+
+
+def _item(context_id: str) -> Item:
+    return get_object_or_404(Item.objects.select_related("pack"), context_id=context_id)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def detail(request: Request, context_id: str) -> HttpResponse:
+    item = _item(context_id)
+    revision = item.current_in_full()
+    draft = Draft.of(revision)
+    user = request.user
+    context = {
+        "item": item,
+        "revision": revision,
+        "problems": audit.audit([draft]),
+        "map": ThreadMap(item.context_id, draft.data.thread_edges),
+        "events": item.events.thread(),
+        "obstacle": approvals.obstacle(item, by=user.username, only_approver=user.is_only_approver),
+    }
+    return render(request, "items/detail.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def history(request: Request, context_id: str) -> HttpResponse:
+    item = _item(context_id)
+    all_revisions = item.revisions.with_citations().select_related("approval__carried_from")
+    page = paginate(request, all_revisions.order_by("-number"), _REVISIONS_A_PAGE)
+    earlier = all_revisions.filter(number__in=[revision.number - 1 for revision in page])
+    before = {revision.number + 1: revision.as_data() for revision in earlier}
+    entries = [
+        (revision, changes.between(before.get(revision.number), revision.as_data()))
+        for revision in page
+    ]
+    return render(request, "items/history.html", {"item": item, "page": page, "entries": entries})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def restore(request: Request, context_id: str, number: int) -> HttpResponse:
+    old = get_object_or_404(Revision, item__context_id=context_id, number=number)
+    base = cleaned(BaseForm(request.POST))["base"]
+    revision = revisions.restore(old, by=request.user.username, base=base)
+    messages.success(request, f"Revision {revision.number} now says what revision {number} said.")
+    return redirect(old.item)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def comment(request: Request, context_id: str) -> HttpResponse:
+    item = _item(context_id)
+    approvals.comment(item, cleaned(NoteForm(request.POST))["note"], by=request.user.username)
+    return render(request, "items/discussion.html", {"item": item, "events": item.events.thread()})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def take_back(request: Request, context_id: str) -> HttpResponse:
+    approvals.take_back(_item(context_id), by=request.user.username)
+    messages.success(request, f"{context_id} is a draft again.")
+    return go_back(request)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def reinstate(request: Request, context_id: str) -> HttpResponse:
+    retiring.reinstate(_item(context_id), by=request.user.username)
+    messages.success(request, f"{context_id} is reinstated.")
+    return go_back(request)

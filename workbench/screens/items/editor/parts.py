@@ -1,0 +1,148 @@
+"""The parts of the editor that change on their own. None touches what is typed elsewhere."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+
+from curation.items import audit as rules
+from curation.items.triggers import Vocabulary
+from curation.models import Item
+from curation.schema import Edge
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.screens.items.editor import tokens
+from workbench.screens.items.editor.forms import EdgeForm, JudgmentForm, QuoteForm, TriggerForm
+from workbench.screens.items.editor.lookup import look_up
+from workbench.screens.items.editor.work import Work, read_edge
+from workbench.screens.items.thread_map import ThreadMap
+
+_MOST_MATCHES = 6
+
+
+def context(work: Work) -> dict[str, Any]:
+    """What the lists of triggers, edges and citations are drawn from."""
+    context_id = work.item.context_id if work.item else ""
+    return {
+        "work": work,
+        "edge_form": EdgeForm(initial=work.typed),
+        "quote_form": QuoteForm(initial=work.typed),
+        "judgment_form": JudgmentForm(initial=work.typed),
+        "map": SimpleLazyObject(lambda: ThreadMap(context_id, work.edges)),
+    }
+
+
+def _without(entries: list[Any], request: Request) -> list[Any]:
+    return [entry for at, entry in enumerate(entries) if str(at) != request.POST.get("remove")]
+
+
+@require_POST
+@allow(Role.CURATOR)
+def triggers(request: Request) -> HttpResponse:
+    work = Work.posted(request.POST)
+    work.triggers = _without(work.triggers, request)
+    form = TriggerForm({"new_trigger": request.POST.get("add") or work.typed.get("new_trigger")})
+    if "add" in request.POST and form.is_valid():
+        work.add_triggers(form.cleaned_data["new_trigger"])
+        work.forget("new_trigger")
+    return render(request, "items/editor/triggers.html", context(work) | {"focus": True})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def complete_trigger(request: Request) -> HttpResponse:
+    typed, chosen = request.POST.get("new_trigger", ""), request.POST.getlist("triggers")
+    completions = [c for c in Vocabulary().complete(typed) if c.trigger not in chosen]
+    return render(request, "items/editor/triggers.html#completions", {"completions": completions})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def edges(request: Request) -> HttpResponse:
+    work = Work.posted(request.POST)
+    work.edges = _without(work.edges, request)
+    if "add" in request.POST:
+        work.add_edge(read_edge(request.POST["add"]))
+        work.forget("edge_search")
+    return render(request, "items/editor/edges.html", context(work) | {"focus": True})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def find_neighbour(request: Request) -> HttpResponse:
+    form, matches = EdgeForm(request.POST), []
+    if form.is_valid() and (words := form.cleaned_data["edge_search"]):
+        found = Item.objects.active().matching(words).select_related("latest")
+        others = found.exclude(context_id=request.POST.get("context_id"))[:_MOST_MATCHES]
+        kind = form.cleaned_data["edge_type"]
+        matches = [(item, Edge(target=item.context_id, edge_type=kind)) for item in others]
+    context = {"matches": matches, "searched": form.cleaned_data.get("edge_search")}
+    return render(request, "items/editor/edges.html#matches", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def citations(request: Request) -> HttpResponse:
+    work = Work.posted(request.POST)
+    work.citations = _without(work.citations, request)
+    if "add" in request.POST:
+        work.cite(tokens.decode(request.POST["add"], work.item))
+    if "offered" in request.POST:
+        work.cite(tokens.decode(request.POST["offered"], work.item))
+        work.forget("quote", "quote_page")
+    return render(request, "items/editor/citations.html", context(work))
+
+
+@require_POST
+@allow(Role.CURATOR)
+def quote(request: Request) -> HttpResponse:
+    work, form = Work.posted(request.POST), QuoteForm(request.POST)
+    if not form.is_valid():
+        return render(request, "items/editor/citations.html", context(work) | {"quote_form": form})
+    lookup = look_up(form.cleaned_data["edition"], form.cleaned_data["quote"], form.pdf_page())
+    if lookup.sure:
+        work.cite(lookup.offers[0])
+        work.forget("quote", "quote_page")
+    return render(request, "items/editor/citations.html", context(work) | {"lookup": lookup})
+
+
+@require_POST
+@allow(Role.CURATOR)
+def judgment(request: Request) -> HttpResponse:
+    work, form = Work.posted(request.POST), JudgmentForm(request.POST)
+    if not form.is_valid():
+        errors = {"judgment_form": form}
+        return render(request, "items/editor/citations.html", context(work) | errors)
+    work.add_judgment(form)
+    response = render(request, "items/editor/citations.html", context(work))
+    return trigger_client_event(response, "judged")
+
+
+@require_POST
+@allow(Role.CURATOR)
+def audit(request: Request) -> HttpResponse:
+    """The live audit, with the proposed id and the chosen domain's categories."""
+    work = Work.posted(request.POST)
+    form = work.form()
+    empty = [name for name in form.errors if form.has_error(name, "required")]
+    invalid = [
+        rules.Problem("", True, name, f"{form[name].label}:", str(errors[0]))
+        for name, errors in form.errors.items()
+        if name not in empty
+    ]
+    draft = work.draft(form.cleaned_data)
+    # Until there is a text, all that the audit could say is that the form is still empty.
+    found = [] if "context_text" in empty else rules.audit([draft], instead_of=work.item)
+    problems = invalid + [problem for problem in found if problem.field not in form.errors]
+    context = {
+        "empty": [form[name].label for name in empty],
+        "problems": problems,
+        "errors": sum(problem.error for problem in problems),
+        "warnings": sum(not problem.error for problem in problems),
+        "given": form.cleaned_data,
+        "draft": draft,
+    }
+    return render(request, "items/editor/audit.html", context)

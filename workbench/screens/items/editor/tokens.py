@@ -1,0 +1,54 @@
+"""Citations as hidden form values, so that the form alone holds all that is not saved yet."""
+
+from pydantic import BaseModel, Field, ValidationError
+
+from common.refusals import Refusal
+from curation.citations import citing
+from curation.models import Citation, Item
+from curation.schema import Judgment
+from sources.models import Edition
+from sources.text import Span
+
+
+class Token(BaseModel):
+    """A saved citation, a judgment, a page, or a passage."""
+
+    saved: int | None = None
+    judgment: Judgment | None = None
+    edition: int | None = None
+    pdf_page: int | None = None
+    start: int = 0
+    end: int = 0
+    quote: str = Field("", pattern=r"^[^\x00]*$")
+
+
+def encode(citation: Citation) -> str:
+    if citation.pk:
+        token = Token(saved=citation.pk)
+    elif citation.judgment:
+        token = Token(judgment=citation.judgment)
+    elif span := citation.span:
+        token = Token(edition=citation.edition_id, quote=citation.quote, **span._asdict())
+    else:
+        token = Token(edition=citation.edition_id, pdf_page=citation.pdf_page)
+    return token.model_dump_json(exclude_defaults=True)
+
+
+def decode(value: str, item: Item | None) -> Citation:
+    try:
+        return resolve(Token.model_validate_json(value), item)
+    except ValidationError as error:
+        raise Refusal("A citation could not be read. Select the passage again.") from error
+
+
+def resolve(token: Token, item: Item | None) -> Citation:
+    if token.judgment:
+        return citing.from_judgment(token.judgment)
+    if item and (saved := item.citations.with_editions().filter(pk=token.saved or 0).first()):
+        return saved
+    edition = Edition.objects.filter(pk=token.edition or 0).first()
+    if edition is None:
+        raise Refusal("A citation names an edition that is not in the library.")
+    if token.pdf_page and not token.end:
+        return citing.from_page(edition, token.pdf_page)
+    return citing.from_span(edition, Span(token.start, token.end), token.quote)

@@ -1,0 +1,28 @@
+"""What an author may want to look up: the authoring guide and the item's JSON Schema."""
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from curation.items import audit
+from curation.schema import json_schema
+from curation.vocabulary import Latitude
+from workbench.access import Request, allow
+from workbench.models import Role
+
+
+@require_safe
+@allow(Role.VIEWER)
+def guide(request: Request) -> HttpResponse:
+    context = {
+        "latitudes": list(Latitude),
+        "fewest_triggers": audit.FEWEST_TRIGGERS,
+        "most_triggers": audit.MOST_TRIGGERS,
+    }
+    return render(request, "items/guide.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def schema(request: Request) -> HttpResponse:
+    return JsonResponse(json_schema(), json_dumps_params={"indent": 2})

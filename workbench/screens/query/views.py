@@ -1,0 +1,114 @@
+"""Asking a pack as a consumer would, with the reason for each item in the answer."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from common.refusals import Refusal
+from curation.models import Pack
+from packs import saved_queries
+from packs.guidance.matching import unreached
+from packs.guidance.queries import Query
+from packs.models import Release, SavedQuery
+from packs.trials import Trial, try_query
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import go_back, paginate
+from workbench.screens.query.forms import SaveForm, address, form_for, parameters_of
+
+ITEMS_A_PAGE = 25
+UNREACHED_A_PAGE = 10
+WAYS = {"url": "Data API URL", "product": "Product and geography", "topics": "Topics"}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.VIEWER)
+def try_a_query(request: Request) -> HttpResponse:
+    """A pasted URL is posted and then redirected, so that its key never enters an address."""
+    data = request.POST if request.method == "POST" else request.GET
+    packs = list(Pack.objects.all())
+    if not packs:
+        return render(request, "query/try.html")
+    pack = next((pack for pack in packs if pack.slug == data.get("pack")), _likeliest(packs))
+    has_releases = Release.objects.standing().exists()
+    coming = data.get("release", "latest" if has_releases else "coming") == "coming"
+    form = form_for(data)
+    query = form.query if form.is_valid() else None
+    if query and request.method == "POST":
+        return redirect(address(query, pack, coming=coming))
+    trial = try_query(query, pack, coming=coming)
+    if trial.answer and "json" in data:
+        return HttpResponse(json.dumps(trial.answer, indent=2), "application/json")
+    context = {
+        "form": form,
+        "ways": WAYS,
+        "by": next(iter(form.fields)),
+        "packs": packs,
+        "coming": coming,
+        "trial": trial,
+        **_answer_shown(request, trial, query),
+        **_checks_shown(request, trial, coming),
+    }
+    return render(request, "query/try.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def save(request: Request) -> HttpResponse:
+    asked, form = form_for(request.POST), SaveForm(request.POST)
+    if not (asked.is_valid() and asked.query and form.is_valid()):
+        raise Refusal("The query was not saved. Give it a name, and tick the items to expect.")
+    saved_queries.save(query=asked.query, by=request.user.username, **form.cleaned_data)
+    messages.success(request, "Saved the query. A release that breaks it will get a warning.")
+    return go_back(request, "query:try")
+
+
+@require_POST
+@allow(Role.CURATOR)
+def remove(request: Request, pk: int) -> HttpResponse:
+    saved = get_object_or_404(SavedQuery, pk=pk)
+    saved_queries.remove(saved, by=request.user.username)
+    messages.success(request, f"Removed the query “{saved}”.")
+    return go_back(request, "query:try")
+
+
+def _likeliest(packs: list[Pack]) -> Pack:
+    """A pack that is nobody's parent, since it answers with the most."""
+    parents = {pack.parent_id for pack in packs}
+    return next(pack for pack in packs if pack.pk not in parents)
+
+
+def _answer_shown(request: Request, trial: Trial, query: Query | None) -> dict[str, Any]:
+    if not (query and trial.answer):
+        return {}
+    page = paginate(request, trial.answer["guidance"], ITEMS_A_PAGE)
+    on_page = {item["context_id"] for item in page}
+    saved = next((each for each in trial.pack.saved_queries.all() if each.query == query), None)
+    return {
+        "page": page,
+        "required": [e for e in trial.answer["required_elements"] if e["context_id"] in on_page],
+        "related": trial.answer["related"][:ITEMS_A_PAGE],
+        "asked": parameters_of(query),
+        "this_saved": saved,
+        "also_expected": [key for key in saved.must_return if key not in on_page] if saved else [],
+    }
+
+
+def _checks_shown(request: Request, trial: Trial, coming: bool) -> dict[str, Any]:
+    pack, content, _ = trial
+    strays = unreached(content) if content else []
+    return {
+        "unreached": paginate(request, strays, UNREACHED_A_PAGE, "more"),
+        "saved": [
+            (
+                saved,
+                address(saved.query, pack, coming=coming),
+                saved_queries.missing(saved, content) if content else saved.must_return,
+            )
+            for saved in pack.saved_queries.all()
+        ],
+    }

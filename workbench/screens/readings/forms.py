@@ -1,0 +1,36 @@
+from typing import Any
+
+from django import forms
+
+from curation.items.approvals import Findings
+from curation.models import Citation, Revision, Support
+from curation.vocabulary import LONGEST_PROSE
+
+
+class ReadingForm(forms.Form):
+    """A comment, and a finding for each of a revision's citations."""
+
+    base = forms.IntegerField(widget=forms.HiddenInput)
+    note = forms.CharField(
+        label="Comment",
+        required=False,
+        max_length=LONGEST_PROSE,
+        widget=forms.Textarea({"rows": 2, "data-key": "c"}),
+        help_text="Needed to return the item: say what should change.",
+    )
+
+    def __init__(self, data: Any, revision: Revision) -> None:
+        super().__init__(data, initial={"base": revision.number})
+        self._citations = {f"passage_{citation.pk}": citation for citation in revision.citations}
+        for name in self._citations:
+            self.fields[name] = forms.ChoiceField(choices=Support.Finding, required=False)
+
+    def passages(self) -> list[tuple[Citation, forms.BoundField]]:
+        return [(citation, self[name]) for name, citation in self._citations.items()]
+
+    def findings(self) -> Findings:
+        return {
+            citation.pk: Support.Finding(self.cleaned_data[name])
+            for name, citation in self._citations.items()
+            if self.cleaned_data[name]
+        }

@@ -1,0 +1,92 @@
+"""Any two editions, section by section, whether or not an item cites them."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from curation.models import Citation
+from sources.comparison import Change, Comparison, SectionChange
+from sources.diffs import diff_spans, fold_unchanged
+from sources.models import Edition
+from sources.text import Section, Span, Text
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import paginate
+from workbench.screens.documents.places import Place
+from workbench.screens.review.forms import EditionPair
+
+_SECTIONS_A_PAGE = 20
+_OPENING_WORDS = 80  # Enough of a new or dropped section to tell what it is about.
+
+
+@require_safe
+@allow(Role.VIEWER)
+def choose_editions(request: Request) -> HttpResponse:
+    form = EditionPair(request.GET or None)
+    if form.is_valid():
+        return redirect("review:compare", form.cleaned_data["old"].pk, form.cleaned_data["new"].pk)
+    context = {"form": form, "enough": Edition.objects.standing().count() > 1}
+    return render(request, "review/choose_editions.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def compare(request: Request, old: int, new: int) -> HttpResponse:
+    editions = Edition.objects.standing().select_related("document")
+    older, newer = get_object_or_404(editions, pk=old), get_object_or_404(editions, pk=new)
+    sections = _sections(older.text, newer.text)
+    counts = Counter(section.change for section in sections)
+    asked = request.GET.get("change", "")
+    shown = {asked} if asked in list(Change) else set(Change) - {Change.SAME}
+    page = paginate(request, [row for row in sections if row.change in shown], _SECTIONS_A_PAGE)
+    citing = _items_by_section(older), _items_by_section(newer)
+    context = {
+        "old": older,
+        "new": newer,
+        "asked": asked if asked in list(Change) else "",
+        "counts": [(change, counts[change]) for change in Change if counts[change]],
+        "differing": len(sections) - counts[Change.SAME],
+        "page": page,
+        "rows": [
+            _row(row, older, newer) | {"citing": citing[0][row.old] | citing[1][row.new]}
+            for row in page
+        ],
+    }
+    return render(request, "review/compare.html", context)
+
+
+@lru_cache(maxsize=2)
+def _sections(old: Text, new: Text) -> list[SectionChange]:
+    """Kept, since a person turns many pages of one comparison."""
+    return Comparison(old, new).sections()
+
+
+def _items_by_section(edition: Edition) -> defaultdict[Section | None, dict[str, None]]:
+    """The ids of the items that cite each section, in order and each once."""
+    cited = Citation.objects.in_force().filter(edition=edition, start__isnull=False)
+    items: defaultdict[Section | None, dict[str, None]] = defaultdict(dict)
+    for start, item in cited.order_by("item__context_id").values_list("start", "item__context_id"):
+        items[edition.text.section_at(start or 0)][item] = None
+    return items
+
+
+def _row(row: SectionChange, old: Edition, new: Edition) -> dict[str, object]:
+    runs = []
+    if row.change in {Change.CHANGED, Change.RENAMED}:
+        runs = fold_unchanged(diff_spans(old.text, row.old_spans, new.text, row.new_spans))
+    return {
+        "change": row.change,
+        "name": next(section.name for section in (row.new, row.old) if section),
+        "former_name": row.old and row.old.name,
+        "old": row.old and _opening(old, row.old),
+        "new": row.new and _opening(new, row.new),
+        "runs": runs,
+    }
+
+
+def _opening(edition: Edition, section: Section) -> Place:
+    start = section.body if section.body < section.end else section.start
+    return Place(edition, Span(start, min(section.end, start + _OPENING_WORDS)))

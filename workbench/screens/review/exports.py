@@ -1,0 +1,61 @@
+"""The review as files: a Word document to sign, and a spreadsheet to sort."""
+
+from django.db.models import Prefetch, Q
+from django.http import HttpResponse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from common import spreadsheets
+from curation.models.flags import Flag, Resolution
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import download
+from workbench.screens.review import report
+from workbench.screens.review.cases import Case
+from workbench.screens.review.forms import Filters
+
+_DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+@require_safe
+@allow(Role.VIEWER)
+def word(request: Request) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    scope = [f"{name} {value}" for name, value in filters.cleaned_data.items() if value]
+    content = report.as_word(_lines(filters), ", ".join(scope), by=request.user.username)
+    return download(content, _name("docx"), _DOCX_TYPE)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def spreadsheet(request: Request) -> HttpResponse:
+    content = report.as_spreadsheet(_lines(Filters.read(request.GET)))
+    return download(content, _name("xlsx"), spreadsheets.XLSX_TYPE)
+
+
+def _lines(filters: Filters) -> list[report.Line]:
+    """The open flags, and the resolved ones that no later edition has superseded."""
+    flags = filters.apply(Flag.objects.all())
+    waiting = set(flags.waiting().values_list("pk", flat=True))
+    answered = set(flags.answered().values_list("pk", flat=True))
+    standing = Resolution.objects.standing()
+    resolved = Q(pk__in=standing.values("flag")) & ~Q(finding__current=False)
+    covered = flags.filter(Q(pk__in=flags.open().values("pk")) | resolved)
+    decided = standing.select_related("base", "successor").prefetch_related(
+        "successor__edition__document"
+    )
+
+    def state(pk: int) -> report.State:
+        if pk in waiting:
+            return report.State.WAITING
+        return report.State.ANSWERED if pk in answered else report.State.RESOLVED
+
+    lines = []
+    for flag in covered.by_risk().in_full().prefetch_related(Prefetch("resolutions", decided)):
+        last = None if flag.pk in waiting else next(iter(flag.resolutions.all()), None)
+        lines.append(report.Line(Case.as_decided(flag, last), state(flag.pk), last))
+    return lines
+
+
+def _name(suffix: str) -> str:
+    return f"review-{timezone.localdate().isoformat()}.{suffix}"

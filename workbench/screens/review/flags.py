@@ -1,0 +1,88 @@
+"""The screens on which flags are judged: one flag, or a group with the same edit."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from curation.models.flags import Check, Flag, Kind
+from curation.review import resolving
+from sources.library import year_in
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.responses import paginate
+from workbench.screens.forms import next_review
+from workbench.screens.review.cases import Case
+from workbench.screens.review.entries import Queue
+from workbench.screens.review.forms import Filters, PassageChoice, Position
+
+_MEMBERS_A_PAGE = 25  # Each has its section compared anew, and all are to be read before one key.
+
+
+@require_safe
+@allow(Role.VIEWER)
+def resume(request: Request) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    at = Position.read(request.GET).cleaned_data["at"] or 0
+    return redirect(Queue(filters).url_at(at) or reverse("review:queue") + filters.suffix)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def flag(request: Request, pk: int) -> HttpResponse:
+    seen = resolving.last_change()
+    flag = get_object_or_404(Flag.objects.in_full(), pk=pk)
+    filters, choice = Filters.read(request.GET), PassageChoice.read(request.GET)
+    case = Case(flag, choice.citation())
+    context = {
+        "case": case,
+        "filters": filters,
+        "step": Queue(filters).around(flag),
+        "seen": seen,
+        "closed": resolving.why_not_waiting(flag),
+        "resolutions": flag.resolutions.all(),
+    }
+    if flag.finding:
+        context |= _passages(case, flag.finding, choice)
+    else:
+        context["sources"] = flag.item.current.citations
+        context["review_on"] = next_review()
+    return render(request, "review/flag.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def group(request: Request, key: str) -> HttpResponse:
+    seen = resolving.last_change()
+    filters = Filters.read(request.GET)
+    members = filters.apply(Flag.objects.waiting()).filter(group=key).by_risk().in_full()
+    page = paginate(request, members, _MEMBERS_A_PAGE)
+    if not page:
+        return redirect(reverse("review:queue") + filters.suffix)
+    context = {
+        "page": page,
+        "cases": [Case(flag) for flag in page],
+        "filters": filters,
+        "step": Queue(filters).around(page[0]),
+        "seen": seen,
+    }
+    return render(request, "review/group.html", context)
+
+
+def _passages(case: Case, check: Check, choice: PassageChoice) -> dict[str, object]:
+    """The successor on show, and the ways to choose another."""
+    asked_for = choice.cleaned_data["edition"]
+    edition = asked_for or check.against
+    successor = case.chose or (None if asked_for else resolving.found_successor(case.flag))
+    in_doubt = asked_for or not successor or case.flag.kind == Kind.QUOTE_CHANGED
+    section = check.new_spans
+    return {
+        "choice": choice,
+        "edition": edition,
+        "sources": filter(None, [case.citation, successor]),
+        "section_page": section and check.against.text.page_at(section[0].start),
+        "successor": successor,
+        "successors": case.successors(edition) if in_doubt else [],
+        "browsing": asked_for and not successor,
+        "last_year": year_in(check.cited.label) if check.cited else None,
+    }

@@ -1,0 +1,25 @@
+from django.urls import path
+
+from workbench.screens.review import compare, decisions, exports, flags, lists
+
+app_name = "review"
+urlpatterns = [
+    path("", lists.queue, name="queue"),
+    path("answered/", lists.answered, name="answered"),
+    path("resolved/", lists.resolved, name="resolved"),
+    path("editions/<int:pk>/", lists.edition, name="edition"),
+    path("next/", flags.resume, name="resume"),
+    path("flags/<int:pk>/", flags.flag, name="flag"),
+    path("groups/<slug:key>/", flags.group, name="group"),
+    path("still-valid/", decisions.still_valid, name="still_valid"),
+    path("renew/", decisions.renew, name="renew"),
+    path("revise/", decisions.revise, name="revise"),
+    path("retire/", decisions.retire, name="retire"),
+    path("keep-as-history/", decisions.keep_as_history, name="keep_as_history"),
+    path("undo/", decisions.undo, name="undo"),
+    path("items/<slug:context_id>/flag/", decisions.flag_by_hand, name="flag_by_hand"),
+    path("compare/", compare.choose_editions, name="choose_editions"),
+    path("compare/<int:old>/<int:new>/", compare.compare, name="compare"),
+    path("review.docx", exports.word, name="word"),
+    path("review.xlsx", exports.spreadsheet, name="spreadsheet"),
+]

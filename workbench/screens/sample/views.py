@@ -1,0 +1,16 @@
+"""The sample's one click: next year's handbook arrives."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from workbench.access import Request, allow
+from workbench.models import Role
+from workbench.sample import library
+
+
+@require_POST
+@allow(Role.CURATOR)
+def add_next_edition(request: Request) -> HttpResponse:
+    added = library.add_next_edition(by=request.user.username)
+    return redirect("review:edition", added.edition.pk)

@@ -1,0 +1,71 @@
+"""Accounts: inviting people, their roles, and the way back in for someone who is locked out."""
+
+from django.contrib import messages
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.http import require_http_methods, require_POST
+
+from common.refusals import Refusal
+from workbench.access import Request, allow
+from workbench.accounts import links, membership
+from workbench.models import Role, User
+from workbench.responses import paginate
+from workbench.screens.team.forms import InviteForm, RoleForm
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.ADMINISTRATOR)
+def accounts(request: Request) -> HttpResponse:
+    form = InviteForm(request.POST or None)
+    if form.is_valid():
+        name, role = form.cleaned_data["username"], form.cleaned_data["role"]
+        try:
+            return _hand_over(request, membership.invite(name, role, by=request.user.username))
+        except Refusal as refusal:
+            form.add_error("username", str(refusal))
+    page = paginate(request, User.objects.order_by("-is_active", Lower("username")))
+    return render(
+        request, "team/accounts.html", {"form": form, "page": page, "roles": Role.choices}
+    )
+
+
+@require_POST
+@allow(Role.ADMINISTRATOR)
+def change_role(request: Request, account: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=account)
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("Choose one of the roles.")
+    membership.change_role(user, form.cleaned_data["role"], by=request.user.username)
+    messages.success(request, f"{user} now has the {user.get_role_display().lower()} role.")
+    return redirect("home" if user == request.user else "team:accounts")
+
+
+@require_POST
+@allow(Role.ADMINISTRATOR)
+def reset_password(request: Request, account: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=account)
+    if user == request.user:
+        raise Refusal("That would sign you out. Use “Change password” for your own account.")
+    membership.reset_password(user, by=request.user.username)
+    return _hand_over(request, user)
+
+
+@require_POST
+@allow(Role.ADMINISTRATOR)
+def deactivate(request: Request, account: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=account)
+    membership.deactivate(user, by=request.user.username)
+    messages.success(request, f"{user} is signed out and deactivated. Their work stays.")
+    return redirect("team:accounts")
+
+
+def _hand_over(request: Request, user: User) -> HttpResponse:
+    """Show the link once. A redirect would have to store it somewhere on the way."""
+    link = request.build_absolute_uri(links.to_choose_password(user))
+    context = {"account": user, "link": link, "days": links.LIFETIME.days}
+    response = render(request, "team/link.html", context)
+    add_never_cache_headers(response)
+    return response

@@ -1,0 +1,25 @@
+"""The URL that a monitor or load balancer polls."""
+
+from http import HTTPStatus
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from workbench.responses import plain
+from workbench.store import schema
+
+
+@login_not_required
+@never_cache
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        current = schema.is_current()
+    except Error:
+        return plain("The database cannot be reached.", HTTPStatus.SERVICE_UNAVAILABLE)
+    if not current:
+        return plain("The database belongs to another version.", HTTPStatus.SERVICE_UNAVAILABLE)
+    return plain("ok", HTTPStatus.OK)

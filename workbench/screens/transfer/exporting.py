@@ -1,0 +1,48 @@
+"""Exporting items as a sheet."""
+
+from collections.abc import Iterator
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from common.spreadsheets import CSV_TYPE, XLSX_TYPE, to_csv, to_xlsx
+from curation.models import Item
+from curation.transfer import exporting
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.responses import download
+from workbench.screens.items.forms import FilterForm
+
+
+@require_safe
+@allow(Role.VIEWER)
+def export(request: Request) -> HttpResponse:
+    form = FilterForm(request.GET)
+    context = {"form": form, "count": form.items().count(), "any_items": Item.objects.exists()}
+    return render(request, "transfer/export.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def as_csv(request: Request) -> HttpResponse:
+    return download(to_csv(exporting.HEADER, _rows(request)), "items.csv", CSV_TYPE)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def as_xlsx(request: Request) -> HttpResponse:
+    return download(to_xlsx("Items", exporting.HEADER, _rows(request)), "items.xlsx", XLSX_TYPE)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def blank_sheet(request: Request) -> HttpResponse:
+    return download(to_xlsx("Items", exporting.BLANK_HEADER, []), "new-items.xlsx", XLSX_TYPE)
+
+
+def _rows(request: Request) -> Iterator[list[str]]:
+    form = FilterForm(request.GET)
+    cleaned(form)  # A filter that is refused must not give an empty sheet.
+    return exporting.rows(form.items())

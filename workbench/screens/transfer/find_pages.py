@@ -1,0 +1,129 @@
+"""Find pages: the sources without a verified passage, and one of them beside its document."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from common.refusals import Refusal
+from curation.citations import citing
+from curation.models import Citation, Item, Status
+from curation.transfer import finding_pages
+from sources.folding import numbers
+from sources.models import Edition
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+from workbench.responses import paginate
+from workbench.screens.forms import EditionField, PassageForm
+from workbench.screens.review.decisions import warn_of_lost_number
+
+
+class ViewForm(forms.Form):
+    """What the address says: each part is optional, and one that is not valid is ignored."""
+
+    edition = EditionField(required=False)
+    shown = forms.IntegerField(min_value=1, required=False)
+    found = forms.ModelChoiceField(Citation.objects.current(), required=False)
+
+    def given(self) -> dict[str, Any]:
+        self.is_valid()
+        return self.cleaned_data
+
+
+@dataclass(frozen=True)
+class Proposal:
+    citation: Citation
+    lacks: list[str]  # Numbers that the item states and the passage does not.
+
+
+@require_safe
+@allow(Role.VIEWER)
+def queue(request: Request) -> HttpResponse:
+    waiting = finding_pages.waiting().select_related("item__latest")
+    context = {
+        "page": paginate(request, waiting.prefetch_related("edition__document")),
+        "missing": finding_pages.missing_documents(),
+        "found": ViewForm(request.GET).given().get("found"),
+    }
+    return render(request, "transfer/find_pages.html", context)
+
+
+@require_safe
+@allow(Role.VIEWER)
+def source(request: Request, pk: int) -> HttpResponse:
+    citation = get_object_or_404(Citation.objects.select_related("item__latest"), pk=pk)
+    waiting = finding_pages.waiting()
+    if not waiting.contains(citation):
+        messages.info(request, f"That source of {citation.item} no longer waits for a page.")
+        return redirect(_next_url(citation))
+    editions = finding_pages.editions_for(citation)
+    given = ViewForm(request.GET).given()
+    chosen = given.get("edition")
+    edition = chosen if chosen and chosen in editions else citation.edition or editions.last()
+    proposals = _proposals(citation, edition) if edition else []
+    shown = min(given.get("shown") or 1, len(proposals))
+    before = waiting.exclude(_from(citation))
+    context = {
+        "citation": citation,
+        "editions": editions,
+        "edition": edition,
+        "proposals": proposals,
+        "shown": proposals[shown - 1] if proposals else None,
+        "position": before.count() + 1,
+        "total": waiting.count(),
+        "previous": before.last(),
+        "next": waiting.filter(_from(citation)).exclude(pk=pk).first(),
+        "found": given.get("found"),
+    }
+    return render(request, "transfer/find_page.html", context)
+
+
+@require_POST
+@allow(Role.CURATOR)
+def confirm(request: Request, pk: int) -> HttpResponse:
+    citation = get_object_or_404(Citation, pk=pk)
+    form = PassageForm(request.POST)
+    edition = cleaned(form)["edition"]
+    approved = Item.objects.filter(pk=citation.item_id, status=Status.APPROVED)
+    was_approved = approved.exists()
+    found = finding_pages.confirm(citation, edition, form.span, by=request.user.username)
+    if was_approved and not approved.exists():
+        warn_of_lost_number(request, [found.item.context_id])
+    return redirect(f"{_next_url(citation)}?found={found.pk}")
+
+
+@require_POST
+@allow(Role.CURATOR)
+def undo(request: Request, pk: int) -> HttpResponse:
+    original = finding_pages.undo(get_object_or_404(Citation, pk=pk), by=request.user.username)
+    return redirect("transfer:find_page", original.pk)
+
+
+def _proposals(citation: Citation, edition: Edition) -> list[Proposal]:
+    stated = numbers(citation.item.current.context_text)
+    cited = []
+    for span in finding_pages.proposals(citation, edition):
+        with suppress(Refusal):  # A "sentence" that is a whole table is too long to quote.
+            cited.append(citing.from_span(edition, span))
+    return [Proposal(each, sorted(stated - numbers(each.quote))) for each in cited]
+
+
+def _from(citation: Citation) -> Q:
+    """The citation, and those that follow it in the queue."""
+    same_item = Q(item=citation.item, pk__gte=citation.pk)
+    return same_item | Q(item__context_id__gt=citation.item.context_id)
+
+
+def _next_url(citation: Citation) -> str:
+    following = finding_pages.waiting().filter(_from(citation)).first()
+    if following is None:
+        return reverse("transfer:find_pages")
+    return reverse("transfer:find_page", args=[following.pk])

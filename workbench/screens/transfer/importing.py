@@ -1,0 +1,83 @@
+"""Importing items: choose a file, look at the preview, import.
+
+The browser sends the file for both steps, so nothing is kept for an import that is abandoned.
+"""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from common.refusals import Refusal
+from curation.transfer import importing, limits, previews, reading
+from curation.transfer.parcels import Parcel
+from curation.transfer.previews import Outcome
+from workbench.access import Request, allow
+from workbench.forms import cleaned
+from workbench.models import Role
+
+LISTED = 100  # Of each kind. The counts cover the rest.
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label="File to import",
+        allow_empty_file=True,
+        widget=forms.FileInput({"accept": ",".join(reading.SUFFIXES)}),
+    )
+    approved = forms.BooleanField(required=False)
+    seen = forms.CharField(required=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@allow(Role.CURATOR)
+def import_items(request: Request) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "transfer/import.html", {"form": ImportForm(), "limits": limits})
+    given = cleaned(ImportForm(request.POST, request.FILES))
+    if given["approved"] and not request.user.can_administer:
+        raise PermissionDenied("Only an administrator may import items as approved.")
+    if not given["seen"]:
+        raise Refusal("Preview the import first.")
+    parcel = _read(given)
+    report = importing.import_parcel(
+        parcel,
+        by=request.user.username,
+        approved=given["approved"],
+        replace={*request.POST.getlist("replace")},
+        replace_settings={*request.POST.getlist("replace_settings")},
+        seen=given["seen"],
+    )
+    messages.success(request, f"Imported {parcel.name}: {report}.")
+    return HttpResponseClientRedirect(
+        reverse("transfer:find_pages" if report.preview.unverified else "items:list")
+    )
+
+
+@require_POST
+@allow(Role.CURATOR)
+def preview(request: Request) -> HttpResponse:
+    try:
+        found = previews.preview(_read(cleaned(ImportForm(request.POST, request.FILES))))
+    except Refusal as refusal:
+        return render(request, "transfer/preview.html", {"refusal": refusal})
+    context = {
+        "preview": found,
+        "listed": LISTED,
+        "first": f":{LISTED}",
+        "unverified": found.unverified.most_common(),
+        **{outcome.value: found.having(outcome) for outcome in Outcome},
+    }
+    return render(request, "transfer/preview.html", context)
+
+
+def _read(given: dict[str, Any]) -> Parcel:
+    file = given["file"]
+    limits.check_size(file.name, file.size)
+    return reading.read_file(file.name, file.read())

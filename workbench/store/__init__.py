@@ -1,0 +1,1 @@
+"""Keeping the work safe: the file store, setting up and upgrading the database, and backups."""

@@ -1,0 +1,81 @@
+"""`{% passage %}`: a passage where it is printed, for any screen that shows evidence."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from django import template
+
+from sources.models import Edition
+from sources.pages import pages_in_words
+from sources.text import Span, Text
+from workbench.screens.documents import sheets
+from workbench.screens.documents.places import Place, image_url, reader_url
+
+register = template.Library()
+
+_MOST_PAGES = 4
+_IMAGE_WIDTH = 1400  # Sharp in a pane of half a large screen.
+_MARGIN_KEPT = 14  # Points. The rest of the margins is cut off, so that the print shows larger.
+_MOST_CUT = 0.13  # Of the page's width on each side, since pictures have no boxes.
+_WORDS_AROUND = 120
+_MOST_WORDS = 2000
+
+
+@register.inclusion_tag("documents/passage.html")
+def passage(
+    edition: Edition, span: Span | Sequence[Span] | None = None, pdf_page: int | None = None
+) -> dict[str, Any]:
+    """Show one span or several highlighted or, without any, a PDF page as it is."""
+    text = edition.text
+    spans = [span] if isinstance(span, Span) else sorted(span or [])
+    spans = [span for span in spans if span.start < span.end <= len(text.words)]
+    marked = {word for span in spans for word in range(*span)}
+    place = Place(edition, spans[0]) if spans else None
+    context: dict[str, Any] = {
+        "edition": edition,
+        "place": place,
+        "where": place.pages if place else pages_in_words(edition, pdf_page or None),
+        "url": reader_url(edition, place.span if place else None, pdf_page),
+    }
+    if not text.pages:
+        return context | {"blocks": _blocks(text, marked)}
+    numbers = sorted({text.word_pages[word] for word in marked}) or [pdf_page or 1]
+    shown = [number for number in numbers[:_MOST_PAGES] if number <= len(text.pages)]
+    return context | {
+        "pages": [_page(edition, number, marked) for number in shown],
+        "runs_on": len(numbers) > _MOST_PAGES,
+    }
+
+
+def _page(edition: Edition, number: int, marked: set[int]) -> dict[str, Any]:
+    page = edition.text.pages[number - 1]
+    tiles = list(sheets.tiles(page))
+    margins = (
+        min((tile.left for tile in tiles), default=0),
+        page.width - max((tile.right for tile in tiles), default=page.width),
+    )
+    left, right = (min(max(m - _MARGIN_KEPT, 0), page.width * _MOST_CUT) for m in margins)
+    return {
+        "name": pages_in_words(edition, number),
+        "image": image_url(edition, number, _IMAGE_WIDTH),
+        "width": page.width,
+        "height": page.height,
+        "view": f"{left:.1f} 0 {page.width - left - right:.1f} {page.height:.1f}",
+        "highlight": "".join(sheets.outline_of(tile) for tile in tiles if tile.word in marked),
+    }
+
+
+def _blocks(text: Text, marked: set[int]) -> Iterator[dict[str, Any]]:
+    """The blocks around the marked words, each as runs of words that are marked or not."""
+    start = max(0, min(marked, default=0) - _WORDS_AROUND)
+    end = min(max(marked, default=0) + _WORDS_AROUND, start + _MOST_WORDS)
+    for block in text.blocks:
+        words = range(max(block.start, start), min(block.end, end))
+        if words:
+            runs = [
+                (is_marked, " ".join(text.words[at] for at in run if at not in text.markers))
+                for is_marked, run in groupby(words, marked.__contains__)
+            ]
+            cut = {"cut_before": block.start < start, "cut_after": block.end > end}
+            yield {"kind": block.kind, "runs": runs, **cut}

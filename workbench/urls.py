@@ -1,0 +1,24 @@
+from django.urls import include, path
+
+from workbench.screens import errors, home
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("", include("workbench.screens.team.urls")),
+    path("documents/", include("workbench.screens.documents.urls")),
+    path("candidates/", include("workbench.screens.candidates.urls")),
+    path("items/", include("workbench.screens.items.urls")),
+    path("transfer/", include("workbench.screens.transfer.urls")),
+    path("readings/", include("workbench.screens.readings.urls")),
+    path("review/", include("workbench.screens.review.urls")),
+    path("setup/", include("workbench.screens.setup.urls")),
+    path("packs/", include("workbench.screens.packs.urls")),
+    path("query/", include("workbench.screens.query.urls")),
+    path("pragmatics/", include("workbench.screens.sidecar.urls")),
+    path("sample/", include("workbench.screens.sample.urls")),
+]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error
