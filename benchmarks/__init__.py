@@ -1,0 +1,1 @@
+"""The figures of docs/figures.md. A benchmark is a module whose `measure` yields them."""

@@ -1,0 +1,1 @@
+"""Documents, quarries and items of any size, the same on every run."""

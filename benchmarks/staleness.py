@@ -1,0 +1,137 @@
+"""How well citations are checked, beside three simple methods.
+
+A key is a JSON file that names an `old` and a `new` file among the documents, and lists `cases`:
+a `quote`, its PDF `page`, what to `expect` (same, context, changed or removed) and its `new_page`.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from rapidfuzz.fuzz import partial_ratio_alignment
+
+from benchmarks.figures import Figure, Report
+from benchmarks.harness import Setting
+from sources.comparison import Comparison, Outcome
+from sources.folding import fold
+from sources.quotes import find_quote
+from sources.reading import read
+from sources.stream import stream
+from sources.text import Text
+
+FUZZY_PASS = 90
+OUTCOMES = {
+    "same": Outcome.UNCHANGED,
+    "context": Outcome.SECTION_CHANGED,
+    "changed": Outcome.QUOTE_CHANGED,
+    "removed": Outcome.REMOVED,
+}
+TARGETS = {  # In per cent.
+    "stale flagged": 100,
+    "unchanged left alone": 95,
+    "new page right": 96,
+    "outcome right": 93,
+}
+
+
+class Answer(NamedTuple):
+    flagged: bool
+    page: int | None
+    outcome: Outcome | None = None
+
+
+Method = Callable[[str, int], Answer]
+
+
+def workbench(old: Text, new: Text) -> Method:
+    comparison = Comparison(old, new)
+
+    def check(quote: str, page: int) -> Answer:
+        place = find_quote(old, quote, page).place
+        if place is None:
+            return Answer(True, None, Outcome.UNCHECKED)
+        result = comparison.check(place)
+        new_page = new.page_at(result.span.start) if result.span else None
+        return Answer(result.outcome is not Outcome.UNCHANGED, new_page, result.outcome)
+
+    return check
+
+
+def page_hash(old: Text, new: Text) -> Method:
+    """Flags a citation unless the page of the same number has the same words."""
+    before, after = _page_words(old), _page_words(new)
+    return lambda quote, page: Answer(before.get(page) != after.get(page), page)
+
+
+def exact_search(old: Text, new: Text) -> Method:
+    """Flags a citation unless the quote stands anywhere, and takes its first place."""
+
+    def check(quote: str, page: int) -> Answer:
+        places = find_quote(new, quote).places
+        return Answer(not places, new.page_at(places[0].span.start) if places else None)
+
+    return check
+
+
+def fuzzy_search(old: Text, new: Text) -> Method:
+    """Flags a citation unless some passage is 90% alike, and takes the best."""
+    words = stream(new)
+
+    def check(quote: str, page: int) -> Answer:
+        match = partial_ratio_alignment(fold(quote), words.folded, score_cutoff=FUZZY_PASS)
+        if match is None:
+            return Answer(True, None)
+        return Answer(False, new.page_at(words.span(match.dest_start, match.dest_end).start))
+
+    return check
+
+
+METHODS = {
+    "Page hash": page_hash,
+    "Exact search": exact_search,
+    "Fuzzy search": fuzzy_search,
+    "PPP Workbench": workbench,
+}
+
+
+def _page_words(text: Text) -> dict[int, list[str]]:
+    in_page_order = sorted(range(len(text.word_pages)), key=text.word_pages.__getitem__)
+    return {
+        page: [text.words[at] for at in words]
+        for page, words in groupby(in_page_order, text.word_pages.__getitem__)
+    }
+
+
+def marks(case: dict[str, Any], answer: Answer) -> Iterator[tuple[str, bool]]:
+    """Each figure that a case counts for, and whether the answer is right by it."""
+    if case["expect"] == "same":
+        yield "unchanged left alone", not answer.flagged
+    else:
+        yield "stale flagged", answer.flagged
+    if case["new_page"]:
+        yield "new page right", answer.page == case["new_page"]
+    if answer.outcome:
+        yield "outcome right", answer.outcome is OUTCOMES[case["expect"]]
+
+
+def measure(setting: Setting) -> Report:
+    if not setting.keys:
+        yield "Skipped: it needs labelled quotes. Give --documents and --keys."
+        return
+    keys = [json.loads(path.read_text(encoding="utf-8")) for path in setting.keys]
+    names = {key[edition] for key in keys for edition in ("old", "new")}
+    texts = {name: read(setting.documents / name, name).text for name in names}
+    for name, prepare in METHODS.items():
+        results = defaultdict(list)
+        for key in keys:
+            method = prepare(texts[key["old"]], texts[key["new"]])
+            for case in key["cases"]:
+                for figure, right in marks(case, method(case["quote"], case["page"])):
+                    results[figure].append(right)
+        for figure, target in TARGETS.items():
+            if cases := results[figure]:
+                label = f"{name}: {figure}, {sum(cases)} of {len(cases)}"
+                bound = {"at_least": target} if prepare is workbench else {}
+                yield Figure(label, 100 * sum(cases) / len(cases), "%", **bound)
