@@ -1,0 +1,130 @@
+"""Walk the tutorial in Chromium on a fresh sample, and save its pictures in docs/images.
+
+python -m tools.screenshots
+"""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from tests.processes import Installation
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+QUERY = "/2024/hus/hus3?get=C01003_001E&for=tract:*"
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Installation(Path(home)).serving("demo", "--port", 0) as server,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        administrator, curator = (
+            browser.new_page(viewport={"width": 1366, "height": 800}) for _ in range(2)
+        )
+        for page, link in zip((administrator, curator), server.links, strict=False):
+            sign_in(page, link)
+        review(administrator)
+        write(administrator)
+        read(curator)
+        publish(administrator)
+        query(administrator)
+
+
+def sign_in(page: Page, link: str) -> None:
+    page.goto(link)
+    expect(page.get_by_role("heading", name="Work waiting")).to_be_visible()
+
+
+def review(page: Page) -> None:
+    picture(page, "home")
+    press(page, "Add the 2025 edition")
+    follow(page, "Review")
+    picture(page, "review")
+    follow(page, "HUS-SUP-001")
+    picture(page, "flag")
+    press(page, "Revise")
+    text = page.get_by_label("Text", exact=True)
+    text.fill(text.input_value().replace("30", "50"))
+    submit(page)
+    follow(page, "Review")
+    page.locator("a[href*='/groups/']").first.click()
+    picture(page, "group")
+    press(page, "Still valid")
+
+
+def write(page: Page) -> None:
+    follow(page, "Candidates")
+    page.get_by_role("searchbox").first.fill("recall")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hand-title")).to_contain_text(re.compile("electricity", re.IGNORECASE))
+    picture(page, "candidates")
+    page.locator(".triage-hand").get_by_role("button", name="Merge").click()
+    expect(page.get_by_text("Merged as one fact")).to_be_visible()
+    press(page, "Author")
+    page.get_by_role("radio", name="wide").check()
+    page.get_by_label("Category").fill("nonsampling_error")
+    text = "Households that answer from memory overstate their electricity costs."
+    page.get_by_label("Text", exact=True).fill(text)
+    expect(page.locator("#audit")).not_to_contain_text("Still to fill in")
+    picture(page, "editor")
+    submit(page)
+
+
+def read(page: Page) -> None:
+    follow(page, "Second reading")
+    follow(page, "Start reading")
+    for _ in range(2):
+        page.get_by_role("radio", name="Supports the item").check()
+        picture(page, "reading")
+        with page.expect_navigation():
+            press(page, "Approve")
+
+
+def publish(page: Page) -> None:
+    follow(page, "Packs")
+    follow(page, "Household Utilities Survey")
+    picture(page, "pack")
+    follow(page, "blocked items")
+    page.get_by_label("Reason").fill("The other flags are being reviewed.")
+    page.get_by_role("button", name="Publish", exact=True).click()
+    expect(page.get_by_role("heading", name="Release 1.1.0")).to_be_visible()
+
+
+def query(page: Page) -> None:
+    follow(page, "Try a query")
+    page.get_by_role("textbox", name="Data API URL").fill(QUERY)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("fewer than 50").first).to_be_attached()
+    picture(page, "query")
+
+
+def submit(page: Page) -> None:
+    with page.expect_navigation():
+        press(page, "Save and submit")
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name).first.click()
+
+
+def follow(page: Page, name: str) -> None:
+    page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state("networkidle")
+
+
+def picture(page: Page, name: str) -> None:
+    page.wait_for_load_state("networkidle")
+    for message in page.get_by_label("Dismiss", exact=True).all()[::-1]:
+        message.dispatch_event("click")
+    page.mouse.move(0, 0)
+    page.screenshot(path=IMAGES / f"{name}.png")
+
+
+if __name__ == "__main__":
+    main()
