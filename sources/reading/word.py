@@ -18,6 +18,7 @@ from common.refusals import Refusal
 from sources.reading import limits
 from sources.reading.flows import SPACE, Flow, Run, raised
 from sources.reading.signs import symbol
+from sources.reading.word_lists import Lists
 from sources.reading.word_notes import Note, Notes
 from sources.reading.word_styles import Styles, W
 from sources.text import Text
@@ -35,7 +36,7 @@ def read_word(path: Path) -> Text:
     try:
         _check_size(path)
         document = docx.Document(str(path))
-        reader = _Reader(Styles(document.styles.element), Notes(document))
+        reader = _Reader(document)
     except (zipfile.BadZipFile, zlib.error, EOFError, XMLSyntaxError):
         raise Refusal("is truncated or damaged. Download or copy it again.") from None
     except (KeyError, ValueError, OpcError, RuntimeError):
@@ -55,9 +56,10 @@ def _check_size(path: Path) -> None:
 
 
 class _Reader:
-    def __init__(self, styles: Styles, notes: Notes) -> None:
+    def __init__(self, document: Any) -> None:
         self.flow = Flow()
-        self._styles, self._notes = styles, notes
+        self._styles = Styles(document.styles.element)
+        self._notes, self._lists = Notes(document), Lists(document, self._styles)
         self._waiting_notes: list[Note] = []
         self._waiting_boxes: list[Any] = []
 
@@ -70,7 +72,7 @@ class _Reader:
             self._read_waiting()
 
     def _paragraph(self, paragraph: Any, may_head: bool) -> None:
-        runs = list(self._runs(paragraph))
+        runs = self._printed(paragraph)
         level = self._styles.heading_level(paragraph)
         if level and may_head:
             self.flow.heading(runs, level)
@@ -97,8 +99,16 @@ class _Reader:
 
     def _all_runs(self, container: Any) -> Iterator[Run]:
         for paragraph in _within(container, f"{W}p"):
-            yield from self._runs(paragraph)
+            yield from self._printed(paragraph)
             yield SPACE
+
+    def _printed(self, paragraph: Any) -> list[Run]:
+        """A paragraph with its number, which takes the look of its first word."""
+        runs, number = list(self._runs(paragraph)), self._lists.number(paragraph)
+        first = next((run for run in runs if run.text.strip()), None)
+        if number and first:
+            runs.insert(0, Run(f"{number} ", first.bold, italic=first.italic))
+        return runs
 
     def _runs(self, paragraph: Any) -> Iterator[Run]:
         repeated = None  # The marker that the field being read stands for.

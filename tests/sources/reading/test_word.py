@@ -9,6 +9,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from common.refusals import Refusal
+from sources.comparison import Comparison
+from sources.folding import fold
+from sources.quotes import places_of
 from tests.sources.reading.texts import blocks, bodies, outline, whole
 
 COMPATIBILITY = 'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -23,6 +26,25 @@ def paragraph(*content, style="Normal"):
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{runs}</w:p>'
 
 
+def listed(*content, instance=1, depth=0, style="Normal"):
+    place = f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{instance}"/></w:numPr>'
+    return paragraph(*content, style=style).replace("</w:pPr>", f"{place}</w:pPr>")
+
+
+def numbering(*levels, start=1):
+    """One list with a form and a pattern for each depth. Its instance 2 restarts it."""
+    rules = "".join(
+        f'<w:lvl w:ilvl="{depth}"><w:start w:val="{start}"/><w:numFmt w:val="{form}"/>'
+        f'<w:lvlText w:val="{pattern}"/></w:lvl>'
+        for depth, (form, pattern) in enumerate(levels)
+    )
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'
+    return f'<w:abstractNum w:abstractNumId="0">{rules}</w:abstractNum>' + "".join(
+        f'<w:num w:numId="{number}"><w:abstractNumId w:val="0"/>{override}</w:num>'
+        for number, override in [(1, ""), (2, restart)]
+    )
+
+
 def table(*rows):
     cells = ("".join(f"<w:tc>{cell}</w:tc>" for cell in row) for row in rows)
     return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
@@ -30,8 +52,11 @@ def table(*rows):
 
 @pytest.fixture
 def read(parsed):
-    def read(*body, footnote=""):
+    def read(*body, footnote="", lists=""):
         document, file = docx.Document(), io.BytesIO()
+        document.part.numbering_part.element[:] = parse_xml(
+            f"<w:numbering {nsdecls('w')}>{lists}</w:numbering>"
+        )
         document.element.body[:] = parse_xml(
             f"<w:body {nsdecls('w')} {COMPATIBILITY}>{''.join(body)}</w:body>"
         )
@@ -80,6 +105,43 @@ def test_a_footnote_ends_the_section_that_refers_to_it(read):
     )
     assert bodies(text)["Design"] == "Small cells are hidden. More. Under 10 cases."
     assert len(text.markers) == 2
+
+
+def test_list_items_have_the_numbers_that_word_prints(read):
+    struck = listed("").replace("</w:pPr>", "<w:rPr><w:del/></w:rPr></w:pPr>")
+    text = read(
+        listed("Weigh."),
+        listed("People.", depth=1),
+        listed("Homes.", depth=1),
+        listed("Owned.", depth=2),
+        struck,
+        table([listed("Round."), paragraph("Up.")]),
+        listed("Totals.", depth=1),
+        listed("Again.", instance=2),
+        listed("More.", instance=2),
+        lists=numbering(("upperRoman", "%1."), ("lowerLetter", "(%2)"), ("bullet", "o")),
+    )
+    assert whole(text) == (
+        "I. Weigh. (a) People. (b) Homes. Owned. II. Round. Up. (a) Totals. I. Again. II. More."
+    )
+
+
+def test_headings_have_their_numbers_and_an_empty_one_starts_no_section(read):
+    text = read(
+        listed("Design", style="Heading1"),
+        listed("Frame", depth=1, style="Heading2"),
+        listed(" ", style="Heading1"),
+        listed("Weights", style="Heading1"),
+        lists=numbering(("decimal", "%1"), ("decimal", "%1.%2")),
+    )
+    assert outline(text) == ["1 Design", "1 Design > 1.1 Frame", "3 Weights"]
+
+
+def test_codes_that_only_count_from_another_number_are_a_change(read):
+    codes = paragraph("Tenure is coded:"), listed("Owned"), listed("Rented")
+    old, new = (read(*codes, lists=numbering(("decimal", "%1."), start=n)) for n in (0, 1))
+    (place,) = places_of(old, [fold("Tenure is coded")])
+    assert Comparison(old, new).check(place).outcome == "section_changed"
 
 
 def test_tracked_changes_read_as_accepted(read):

@@ -1,0 +1,110 @@
+"""The numbers that Word prints before headings and list items. The file holds only their rules."""
+
+import re
+from collections import defaultdict
+from string import ascii_lowercase
+from typing import Any
+
+from docx.opc.constants import RELATIONSHIP_TYPE
+
+from sources.numerals import roman
+from sources.reading.word_styles import Styles, W, value
+
+_DEPTHS = range(9)
+_PLACEHOLDER = re.compile(r"%([1-9])")
+_LONGEST_COUNT = 399  # In letters or Roman numerals, which grow with the number.
+
+
+class Lists:
+    """Asked for each paragraph once, in order, since it counts as it goes.
+
+    A paragraph names an instance of a list. Instances share their list's count, and may restart
+    it or print it in another way.
+    """
+
+    def __init__(self, document: Any, styles: Styles) -> None:
+        parts = [
+            link.target_part.element
+            for link in document.part.rels.values()
+            if link.reltype == RELATIONSHIP_TYPE.NUMBERING
+        ]
+        lists = {
+            each.get(f"{W}abstractNumId"): each
+            for part in parts
+            for each in part.iter(f"{W}abstractNum")
+        }
+        by_style = {value(each, "styleLink") or each: each for each in lists.values()}
+        self._styles = styles
+        self._instances: dict[str | None, _Instance] = {}
+        counts: defaultdict[Any, dict[int, int]] = defaultdict(dict)
+        for instance in (each for part in parts for each in part.iter(f"{W}num")):
+            if (named := lists.get(value(instance, "abstractNumId"))) is not None:
+                rules = by_style.get(value(named, "numStyleLink"), named)
+                self._instances[instance.get(f"{W}numId")] = _Instance(
+                    instance, rules, counts[rules]
+                )
+
+    def number(self, paragraph: Any) -> str:
+        """Such as "2.1" or "(b)". Empty for a bullet, and for a paragraph in no list."""
+        instance = self._instances.get(self._styles.in_list(paragraph, "numId"))
+        if instance is None or value(paragraph, "pPr", "rPr", "del"):
+            return ""
+        return instance.next(_whole(self._styles.in_list(paragraph, "ilvl")))
+
+
+class _Instance:
+    def __init__(self, instance: Any, rules: Any, counts: dict[int, int]) -> None:
+        self._counts = counts
+        self._levels = {
+            _depth(level): level for level in (*rules.iter(f"{W}lvl"), *instance.iter(f"{W}lvl"))
+        }
+        self._restarts = {
+            _depth(override): _whole(start)
+            for override in instance.iter(f"{W}lvlOverride")
+            if (start := value(override, "startOverride"))
+        }
+
+    def next(self, depth: int) -> str:
+        if (level := self._levels.get(depth)) is None:
+            return ""
+        self._count(depth)
+        if value(level, "numFmt") == "bullet":
+            return ""
+        in_digits = value(level, "isLgl") in ("on", "1", "true")
+        return _PLACEHOLDER.sub(
+            lambda part: self._spelled(int(part[1]) - 1, in_digits), value(level, "lvlText") or ""
+        )
+
+    def _count(self, depth: int) -> None:
+        for above in range(depth):
+            self._counts.setdefault(above, self._start(above))
+        following = self._counts[depth] + 1 if depth in self._counts else self._start(depth)
+        self._counts[depth] = self._restarts.pop(depth, following)
+        for below in _DEPTHS[depth + 1 :]:
+            if depth < _whole(self._rule(below, "lvlRestart"), below):
+                self._counts.pop(below, None)
+
+    def _spelled(self, depth: int, in_digits: bool) -> str:
+        count = self._counts.get(depth, self._start(depth))
+        form = "" if in_digits else self._rule(depth, "numFmt") or ""
+        if form in ("none", "bullet"):
+            return ""
+        if form.endswith(("Letter", "Roman")) and 0 < count <= _LONGEST_COUNT:
+            rounds, letter = divmod(count - 1, len(ascii_lowercase))
+            word = roman(count) if "Roman" in form else ascii_lowercase[letter] * (rounds + 1)
+            return word.upper() if form.startswith("upper") else word
+        return f"{count:02}" if form == "decimalZero" else str(count)
+
+    def _start(self, depth: int) -> int:
+        return _whole(self._rule(depth, "start"))
+
+    def _rule(self, depth: int, name: str) -> str | None:
+        return value(self._levels[depth], name) if depth in self._levels else None
+
+
+def _depth(element: Any) -> int:
+    return min(_whole(element.get(f"{W}ilvl")), _DEPTHS[-1])
+
+
+def _whole(written: str | None, otherwise: int = 0) -> int:
+    return int(written) if written and written.isdecimal() else otherwise
