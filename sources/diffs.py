@@ -24,11 +24,16 @@ class RunKind(StrEnum):
 
 class Run(NamedTuple):
     kind: RunKind
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # One that ends a paragraph or row of an edition ends in a newline.
 
     @property
     def text(self) -> str:
-        return " ".join(self.words)
+        return " ".join(map(str.rstrip, self.words))
+
+    @property
+    def lines(self) -> str:
+        """The text, with each paragraph or row on a line of its own."""
+        return " ".join(self.words).replace("\n ", "\n")
 
 
 class Edit(NamedTuple):
@@ -111,10 +116,13 @@ def unmatched(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[Edit
 def _runs(old: Sequence[str], new: Sequence[str], changes: Sequence[Edit]) -> list[Run]:
     runs, at = [], 0
     for edit in changes:
+        removed, added = list(old[slice(*edit.old)]), new[slice(*edit.new)]
+        if removed and added:
+            removed[-1] = removed[-1].rstrip()  # What replaces it stays on the same line.
         runs += [
             Run(RunKind.SAME, tuple(new[at : edit.new.start])),
-            Run(RunKind.REMOVED, tuple(old[slice(*edit.old)])),
-            Run(RunKind.ADDED, tuple(new[slice(*edit.new)])),
+            Run(RunKind.REMOVED, tuple(removed)),
+            Run(RunKind.ADDED, tuple(added)),
         ]
         at = edit.new.end
     runs.append(Run(RunKind.SAME, tuple(new[at:])))
@@ -122,4 +130,10 @@ def _runs(old: Sequence[str], new: Sequence[str], changes: Sequence[Edit]) -> li
 
 
 def _quoted(text: Text, spans: Sequence[Span]) -> list[str]:
-    return [text.words[at] for span in spans for at in range(*span) if at not in text.markers]
+    words = []
+    for span in spans:
+        for block in text.blocks_in(span):
+            inside = range(max(block.start, span.start), min(block.end, span.end))
+            if line := [text.words[at] for at in inside if at not in text.markers]:
+                words += [*line[:-1], line[-1] + "\n"]
+    return words

@@ -4,7 +4,7 @@ A place in an edition is a span of word positions. A text is extracted once and 
 position means the same word for as long as the edition exists.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -100,6 +100,11 @@ class Text:
     def passage(self, span: Span) -> str:
         """The words of a span as a person would quote them: without footnote markers."""
         return " ".join(self.words[at] for at in range(*span) if at not in self.markers)
+
+    def blocks_in(self, span: Span) -> Sequence[Block]:
+        """The blocks that hold any word of a span."""
+        first = bisect_right(self.blocks, span.start, key=lambda block: block.end)
+        return self.blocks[first : bisect_left(self.blocks, span.end, key=lambda b: b.start)]
 
     def page_at(self, word: int) -> int | None:
         return self.word_pages[word] if self.word_pages else None

@@ -42,6 +42,20 @@ def test_footnote_markers_are_left_out():
     assert shown(diff_spans(old, [Span(0, 3)], new, [Span(0, 3)])) == "Rates [-fell.] [+rose.]"
 
 
+def test_paragraphs_and_rows_keep_their_lines():
+    old = text_of("# Rates\nThey fell.[^1]\nGone.\n| North | 1\n| South | 2")
+    new = text_of("# Rates\nThey fell.[^1]\n| North | 3\n| South | 2")
+    runs = diff_spans(old, [Span(0, len(old.words))], new, [Span(0, len(new.words))])
+    assert [(run.kind, run.lines) for run in runs] == [
+        ("same", "Rates\nThey fell.\n"),
+        ("removed", "Gone.\n"),
+        ("same", "North"),
+        ("removed", "1"),
+        ("added", "3\n"),
+        ("same", "South 2\n"),
+    ]
+
+
 def test_in_typed_text_every_character_counts():
     assert shown(diff_text("non-response rate", "nonresponse Rate")) == (
         "[-non-response rate] [+nonresponse Rate]"

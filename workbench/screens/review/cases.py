@@ -77,8 +77,7 @@ class Case:
     @property
     def section_adds(self) -> bool:
         """Whether the section's diff shows a change that the quote's does not."""
-        changed = RunKind.REMOVED, RunKind.ADDED
-        return any(run.kind in changed and run not in self.quote_runs for run in self.section_runs)
+        return not _changes(self.section_runs) <= _changes(self.quote_runs)
 
     @cached_property
     def misstatement(self) -> str:
@@ -109,8 +108,12 @@ class Case:
         return f"The item says {_as_written(lost, text, shared_with=old)}; {source} {now}."
 
 
+def _changes(runs: list[Run]) -> set[tuple[RunKind, str]]:
+    return {(run.kind, run.text) for run in runs if run.kind in (RunKind.REMOVED, RunKind.ADDED)}
+
+
 def _if_changed(runs: list[Run]) -> list[Run]:
-    return runs if any(run.kind is not RunKind.SAME for run in runs) else []
+    return runs if _changes(runs) else []
 
 
 def _as_written(values: set[str], text: str, shared_with: str = "") -> str:

@@ -41,8 +41,8 @@ class WordFile:
             return
         paragraph = self._paragraph(label)
         for run in runs:
-            words = "[…]" if run.kind is RunKind.FOLDED else _legal(run.text)
-            font = paragraph.add_run(f"{words} ").font
+            words = "[…]" if run.kind is RunKind.FOLDED else _legal(run.lines)
+            font = paragraph.add_run(words if words.endswith("\n") else f"{words} ").font
             if run.kind is RunKind.REMOVED:
                 font.strike, font.color.rgb = True, RGBColor.from_string(_REMOVED_COLOUR)
             elif run.kind is RunKind.ADDED:
