@@ -72,6 +72,7 @@ class Pin(models.Model):
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="pins")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="pins")
+    under_review = models.BooleanField(help_text="Whether the release's files mark its item so.")
 
     class Meta:
         constraints = [

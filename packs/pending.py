@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
+from curation.citations.evidence import doubts
 from curation.models import Item, Pack, Revision, RevisionCitation
 from curation.routing import Routing, routing_of
-from packs.models import Release
+from packs.models import Pin, Release
 
 # The columns of a revision that say who saved it, when and why, rather than what it states.
 BOOKKEEPING = {"id", "by", "at", "item", "number", "origin", "author", "note", "import_digest"}
@@ -26,8 +27,31 @@ def unpublished_changes() -> dict[Pack, int]:
 
 
 def _changed() -> Counter[int]:
-    """By pack. A later revision is no change if it restores the released one, as undo does."""
-    items = Item.objects.publishable().filter(approved__gt=F("released"))
+    """By pack. A later revision is no change if it restores the released one, as undo does.
+
+    But only a release ends a review, so an item that came through one unchanged counts too.
+    """
+    pins = Pin.objects.filter(release__in=Release.objects.latest_of_each_pack(), under_review=True)
+    marked = set(pins.values_list("revision", flat=True))
+    items = Item.objects.publishable().filter(
+        Q(approved__gt=F("released")) | Q(released__in=pins.values("revision"))
+    )
+    states = _states(items)
+    changed: Counter[int] = Counter()
+    alike = []
+    for pack, new, old in items.values_list("pack", "approved", "released"):
+        if states.get(new) == states.get(old):
+            alike.append((pack, new, old))
+        else:
+            changed[pack] += 1
+    doubted = set(doubts([revision for _, *pair in alike for revision in pair]))
+    reviewed = marked | doubted
+    changed.update(pack for pack, new, old in alike if old in reviewed and new not in doubted)
+    return changed
+
+
+def _states(items: QuerySet[Item]) -> dict[int, list[object]]:
+    """What the approved and released revisions of some items state and cite."""
     revisions = Revision.objects.filter(
         Q(pk__in=items.values("approved")) | Q(pk__in=items.values("released"))
     )
@@ -36,8 +60,7 @@ def _changed() -> Counter[int]:
     uses = RevisionCitation.objects.filter(revision__in=revisions)
     for revision, citation in uses.values_list("revision", "citation"):
         states.setdefault(revision, []).append(citation)
-    pointers = items.values_list("pack", "approved", "released")
-    return Counter(pack for pack, new, old in pointers if states.get(new) != states.get(old))
+    return states
 
 
 def _beside_items(pack: Pack, latest: dict[int, Release]) -> int:

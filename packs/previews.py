@@ -30,8 +30,8 @@ from packs.versions import Step, Version
 class Preview:
     pack: Pack
     content: Content
-    revisions: list[int]
-    """The keys of the revisions that it would pin."""
+    revisions: dict[str, int]
+    """For each item's id, the key of the revision that it would pin."""
     parent: Release | None
     previous: Release | None
     changes: Changes
@@ -105,7 +105,7 @@ def preview(pack: Pack, hold_back: Collection[str] = ()) -> Preview:
     return Preview(
         pack=pack,
         content=content,
-        revisions=sorted(revisions.values()),
+        revisions=dict(sorted(revisions.items())),
         parent=parent,
         previous=previous,
         changes=changes,

@@ -55,7 +55,10 @@ def publish(
     )
     archives.store(release, content)
     release.save()
-    Pin.objects.bulk_create(Pin(release=release, revision_id=pk) for pk in coming.revisions)
+    Pin.objects.bulk_create(
+        Pin(release=release, revision_id=pk, under_review=bool(content.evidence[key].under_review))
+        for key, pk in coming.revisions.items()
+    )
     Waiver.objects.bulk_create(Waiver(release=release, warning=str(w)) for w in coming.warnings)
     _point_items_at(release, pack)
     pack.items.filter(released__isnull=False).update(ever_published=True)

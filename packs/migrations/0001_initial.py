@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
             name='Pin',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('under_review', models.BooleanField(help_text="Whether the release's files mark its item so.")),
                 ('revision', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='curation.revision')),
                 ('release', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='packs.release')),
             ],

@@ -21,6 +21,8 @@ from curation.transfer.importing import import_parcel
 from packs import publishing, serving
 from packs.guidance.queries import parse_url
 from packs.models import Release
+from packs.pending import unpublished_changes
+from packs.previews import preview
 from tests.curation.transfer import files
 from tests.items import approve
 from tests.reviews import add, decision
@@ -204,6 +206,8 @@ class Team:
                 self.check_approval(item.approved)
         if release := Release.objects.standing().first():
             self.check_answers(release, flagged)
+        for pack, waiting in unpublished_changes().items():
+            assert bool(waiting) == bool(preview(pack).versions), "Home disagrees with the pack"
 
     def check_approval(self, revision):
         text = revision.context_text

@@ -9,6 +9,7 @@ from curation.citations import citing
 from curation.review import flagging, resolving, undoing
 from packs import archives, embedded, serving
 from packs.guidance.queries import parse_url
+from packs.pending import unpublished_changes
 from tests.packs.team import CELLS
 from tests.reviews import decision, flag_on
 
@@ -61,8 +62,9 @@ def test_an_item_that_was_held_back_and_proved_sound_can_be_released_unmarked(te
     team.publish()
     team.write("ACS-MOE-002")
     team.publish(hold_back=["ACS-MOE-001"])
-    assert marks() == ["held_back"]
+    assert (marks(), unpublished_changes()) == (["held_back"], {team.pack: 1})
     assert (team.publish().version, marks()) == ("1.1.1", [])
+    assert unpublished_changes() == {team.pack: 0}
     with pytest.raises(Refusal, match="Nothing to release"):
         team.publish()
 
@@ -73,7 +75,7 @@ def test_so_can_one_whose_review_ended_where_it_began(team):
     resolving.revise(flagging.flag_by_hand(item, "A doubt.", by="curator"), decision())
     team.edit(item, context_text="Otherwise.")
     team.edit(item, context_text="As it was.")
-    assert marks() == ["by_hand"]
+    assert (marks(), unpublished_changes()) == (["by_hand"], {team.pack: 1})
     assert (team.publish().version, marks()) == ("1.0.1", [])
 
 
