@@ -2,7 +2,10 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -10,6 +13,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 UNFINISHED = ".unfinished-"
+ABANDONED_AFTER = timedelta(days=1)
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -22,6 +26,7 @@ class WholeFileStorage(FileSystemStorage):
     def _save(self, name: str, content: "File[Any]") -> str:
         draft = str(PurePosixPath(name).with_name(UNFINISHED + secrets.token_hex(8)))
         path = Path(self.path(draft))
+        _remove_abandoned(path.parent)
         try:
             super()._save(draft, content)  # type: ignore[misc]  # Django's documented hook.
             with path.open("rb+") as file:
@@ -30,6 +35,14 @@ class WholeFileStorage(FileSystemStorage):
         finally:
             path.unlink(missing_ok=True)
         return name
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """What killed processes left. No draft that is still being written is this old."""
+    for draft in folder.glob(f"{UNFINISHED}*"):
+        with suppress(FileNotFoundError):
+            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER.total_seconds():
+                draft.unlink()
 
 
 def stored_names(folder: str = "") -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A killed process, a full disk and a crowd of writers lose nothing."""
 
+import io
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,7 @@ from curation.models import Item
 from tests.items import make_item, make_pack
 from tests.processes import SAMPLE
 from workbench.failures import Fault, fault_behind
+from workbench.store.files import UNFINISHED, WholeFileStorage
 
 WRITERS = 20
 KILLED = 9
@@ -68,6 +70,15 @@ def test_a_killed_upload_pull_or_publish_is_whole_or_absent(ppp, install, tmp_pa
     assert (SAMPLE / "handbook-2024.pdf").read_bytes() in ppp.files().values()
     assert not any(content.startswith(b"half") for content in ppp.files().values())
     ppp.run("export_pack", "general", tmp_path / "release")
+
+
+def test_what_a_killed_process_left_is_removed_by_a_later_save(tmp_path):
+    abandoned, in_hand = (tmp_path / f"{UNFINISHED}{name}" for name in ("old", "new"))
+    for draft in (abandoned, in_hand):
+        draft.write_bytes(b"half")
+    os.utime(abandoned, (0, 0))
+    WholeFileStorage(tmp_path).save("whole", io.BytesIO(b"all"))
+    assert set(tmp_path.iterdir()) == {in_hand, tmp_path / "whole"}
 
 
 def test_a_first_command_that_is_killed_leaves_a_folder_that_the_next_sets_up(ppp):
