@@ -3,17 +3,18 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from curation.citations.citing import Citer
 from curation.items import changes
 from curation.items.drafts import Draft
-from curation.models import Item, Pack, Revision, Standing
+from curation.models import Domain, Item, Pack, Revision, Standing
 from curation.schema import ItemData
 from curation.transfer import columns
 from curation.transfer.pack_changes import PackChange, PackChanges
 from curation.transfer.parcels import Entry, Parcel
+from curation.transfer.shapes import word
 
 Key = str | tuple[str, str]
 
@@ -98,9 +99,10 @@ class Preview:
 def preview(parcel: Parcel) -> Preview:
     """Problems that only show against the work here join those of the parcel."""
     parcel = parcel.copy()
-    packs, work = PackChanges(parcel), _WorkHere(parcel.entries)
+    entries = _with_domains_as_known(parcel.entries)
+    packs, work = PackChanges(parcel), _WorkHere(entries)
     found: dict[Key, ItemChange] = {}
-    for entry in parcel.entries:
+    for entry in entries:
         item = work.item_for(entry)
         names_no_pack = entry.pack_id == entry.item.domain and entry.pack_id not in parcel.manifests
         pack = item.pack if item and names_no_pack else packs.pack_for(entry.pack_id)
@@ -113,6 +115,23 @@ def preview(parcel: Parcel) -> Preview:
         elif pack:
             found[key] = work.compare(entry, item, pack)
     return Preview(parcel, list(packs.by_id.values()), list(found.values()))
+
+
+def _with_domains_as_known(entries: list[Entry]) -> list[Entry]:
+    """In a pack that has the domain `acs`, "ACS " means that one and does not start its twin."""
+    known = list(Domain.objects.values_list("pack__slug", "name"))
+    spellings = {(word(pack), word(name)): name for pack, name in known}
+    exact = {(word(pack), name) for pack, name in known}
+
+    def respelled(entry: Entry) -> Entry:
+        pack, given = word(entry.pack_id), entry.item.domain
+        name = spellings.setdefault((pack, word(given)), given.strip())
+        if name == given or (pack, given) in exact:
+            return entry
+        pack_id = name if entry.pack_id == given else entry.pack_id
+        return replace(entry, pack_id=pack_id, item=entry.item.model_copy(update={"domain": name}))
+
+    return list(map(respelled, entries))
 
 
 class _WorkHere:

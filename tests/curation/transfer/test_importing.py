@@ -4,7 +4,7 @@ from common.models import Activity
 from common.refusals import Refusal
 from common.spreadsheets import to_csv
 from curation.items import retiring
-from curation.models import Approval, Item, Pack, Revision, Standing
+from curation.models import Approval, Domain, Item, Pack, Revision, Standing
 from curation.transfer import exporting
 from curation.transfer.importing import Conflicts, import_parcel
 from curation.transfer.previews import preview
@@ -188,6 +188,15 @@ def test_rows_without_an_id_are_given_one_once():
         "ACS-MOE-001",
         "ACS-MOE-002",
     ]
+
+
+@pytest.mark.parametrize("spelling", ["ACS", " acs ", "acs."])
+def test_another_spelling_of_a_domain_starts_no_twin(spelling):
+    sheet = "Domain,Category,Latitude,Text\n{},geography,wide,One."
+    assert load(item(1), item(2) | {"domain": spelling}) == "2 new, 0 changed, 0 identical"
+    assert load_sheet(sheet.format("acs")) == "1 new, 0 changed, 0 identical"
+    assert load_sheet(sheet.format(spelling)) == "0 new, 0 changed, 1 identical"
+    assert [domain.name for domain in Domain.objects.all()] == ["acs"]
 
 
 def test_a_column_that_a_sheet_lacks_leaves_its_field_alone():
