@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from django.utils.text import get_text_list
+
 from curation.items.drafts import Draft
 from curation.items.likeness import near_duplicates
 from curation.models import Citation, Item, Standing
@@ -130,12 +132,15 @@ def _numbers(draft: Draft) -> Iterator[_Fault]:
     for citation in draft.citations if stated else ():
         stated -= numbers(citation.judgment["rationale"] if citation.judgment else citation.quote)
     if stated:
-        figures = re.findall(r"\d[\d,.]*\d", draft.data.context_text)
-        as_typed = {number: figure for figure in figures for number in numbers(figure)}
-        missing = (as_typed.get(number, number) for number in sorted(stated, key=float))
+        as_typed = {
+            number: f"“{word}”" if word.isalpha() else word
+            for word in re.findall(r"\d[\d,.]*\d|[A-Za-z]+", draft.data.context_text)
+            for number in numbers(word)
+        }
+        missing = [as_typed.get(number, number) for number in sorted(stated, key=float)]
         yield _warning(
             "context_text",
-            f"No cited passage contains {', '.join(missing)}.",
+            f"No cited passage contains {get_text_list(list(missing))}.",
             "Check the text against the source, or cite the passage that states it.",
         )
 

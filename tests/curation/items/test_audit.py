@@ -66,8 +66,12 @@ def test_a_source_without_a_verified_page_is_a_warning(cite, fields):
 
 def test_a_number_that_no_passage_holds_is_a_warning(cite):
     assert found(cite(), text="Since 2005, areas of 65,000 or 20,000.") == [
-        "warning: No cited passage contains 2005, 20,000."
+        "warning: No cited passage contains 2005 or 20,000."
     ]
+
+
+def test_a_number_in_words_is_named_as_it_was_written(cite):
+    assert found(cite(), text="There are seven.") == ["warning: No cited passage contains “seven”."]
 
 
 @pytest.mark.parametrize(("count", "warned"), [(2, True), (3, False), (8, False), (9, True)])
