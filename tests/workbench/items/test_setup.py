@@ -25,6 +25,11 @@ def test_an_id_that_could_not_name_a_file_is_refused(curator):
     assert not Pack.objects.exists()
 
 
+def test_an_id_is_kept_in_lower_case(curator):
+    curator.post(reverse("setup:new_pack"), {"slug": "ACS", "name": "American Community Survey"})
+    assert Pack.objects.get().slug == "acs"
+
+
 def test_a_prefix_holds_letters_only(curator, domain):
     url = reverse("setup:set_category", args=[domain.pk])
     assert (

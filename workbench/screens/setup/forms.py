@@ -46,6 +46,9 @@ class NewPackForm(PackForm):
             "slug": "Short and in lower case, such as acs. It names the pack’s files for good."
         }
 
+    def clean_slug(self) -> str:
+        return str(self.cleaned_data["slug"]).lower()
+
 
 class PrefixForm(forms.Form):
     name = forms.CharField(max_length=LONGEST_NAME)
