@@ -24,9 +24,15 @@ _MOST_WORDS = 2000
 
 @register.inclusion_tag("documents/passage.html")
 def passage(
-    edition: Edition, span: Span | Sequence[Span] | None = None, pdf_page: int | None = None
+    edition: Edition,
+    span: Span | Sequence[Span] | None = None,
+    pdf_page: int | None = None,
+    inked: bool = True,
 ) -> dict[str, Any]:
-    """Show one span or several highlighted or, without any, a PDF page as it is."""
+    """Show one span or several highlighted or, without any, a PDF page as it is.
+
+    A span that is not `inked` only says where to look.
+    """
     text = edition.text
     spans = [span] if isinstance(span, Span) else sorted(span or [])
     spans = [span for span in spans if span.start < span.end <= len(text.words)]
@@ -35,6 +41,7 @@ def passage(
     context: dict[str, Any] = {
         "edition": edition,
         "place": place,
+        "inked": inked,
         "where": place.pages if place else pages_in_words(edition, pdf_page or None),
         "url": reader_url(edition, place.span if place else None, pdf_page),
     }

@@ -124,6 +124,14 @@ def test_a_group_leaves_unticked_an_item_that_states_the_number_edited(curator, 
     assert "The item says 2021; its section now says 2023." in page
 
 
+def test_a_group_lists_the_items_of_one_section_together(curator, first):
+    items = [cite(first, INCOME), cite(first, RENT), cite(first, INCOME)]
+    add_changed(CHANGES)
+    shown = curator.get(reverse("review:group", args=[flag_on(items[0]).group])).context
+    listed = [[case.item for case in section] for section in shown["sections"]]
+    assert listed == [[items[0], items[2]], [items[1]]]
+
+
 def test_one_flag_of_a_group_can_be_undone_alone(curator, flags):
     post(curator, "still_valid", *flags[2:])
     batch = Resolution.objects.first().batch

@@ -108,6 +108,15 @@ class Case:
         return f"The item says {_as_written(lost, text, shared_with=old)}; {source} {now}."
 
 
+def by_section(cases: list[Case]) -> list[list[Case]]:
+    """Cases that cite the same section together, so that its diff need be shown only once."""
+    sections: dict[object, list[Case]] = {}
+    for case in cases:
+        section = case.check and (case.check.cited_id, *case.check.old_spans)
+        sections.setdefault(section, []).append(case)
+    return list(sections.values())
+
+
 def _changes(runs: list[Run]) -> set[tuple[RunKind, str]]:
     return {(run.kind, run.text) for run in runs if run.kind in (RunKind.REMOVED, RunKind.ADDED)}
 

@@ -8,11 +8,12 @@ from django.views.decorators.http import require_safe
 from curation.models.flags import Check, Flag, Kind
 from curation.review import resolving
 from sources.library import year_in
+from sources.text import Span
 from workbench.access import Request, allow
 from workbench.models import Role
 from workbench.responses import paginate
 from workbench.screens.forms import next_review
-from workbench.screens.review.cases import Case
+from workbench.screens.review.cases import Case, by_section
 from workbench.screens.review.entries import Queue
 from workbench.screens.review.forms import Filters, PassageChoice, Position
 
@@ -59,9 +60,11 @@ def group(request: Request, key: str) -> HttpResponse:
     page = paginate(request, members, _MEMBERS_A_PAGE)
     if not page:
         return redirect(reverse("review:queue") + filters.suffix)
+    cases = [Case(flag) for flag in page]
     context = {
         "page": page,
-        "cases": [Case(flag) for flag in page],
+        "cases": cases,
+        "sections": by_section(cases),
         "filters": filters,
         "step": Queue(filters).around(page[0]),
         "seen": seen,
@@ -80,7 +83,7 @@ def _passages(case: Case, check: Check, choice: PassageChoice) -> dict[str, obje
         "choice": choice,
         "edition": edition,
         "sources": filter(None, [case.citation, successor]),
-        "section_page": section and check.against.text.page_at(section[0].start),
+        "section_start": section and Span(section[0].start, section[0].start + 1),
         "successor": successor,
         "successors": case.successors(edition) if in_doubt else [],
         "browsing": asked_for and not successor,
