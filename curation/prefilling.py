@@ -44,7 +44,7 @@ def prefill(ids: str) -> Prefill:
     if not candidates:
         raise Refusal("There is no such candidate. Start again from the queue.")
     lead = next((each for each in candidates if each.pk == each.survivor), candidates[0])
-    domain = _domain(lead)
+    domain = domain_named(lead.edition, lead.survey)
     said = Counter(term for each in candidates for term in each.words.split())
     usual = [name for name in _usual_names(lead, said) if name]
     known = _fitting([*usual, *_used_triggers(domain)], usual, said)
@@ -55,11 +55,11 @@ def prefill(ids: str) -> Prefill:
     return Prefill(domain, category, triggers[:MOST_TRIGGERS], citations)
 
 
-def _domain(candidate: Candidate) -> Domain | None:
-    """The domain that its survey or its document names, or else the only one there is."""
+def domain_named(edition: Edition | None, survey: str = "") -> Domain | None:
+    """The domain that the survey or the document names, or else the only one there is."""
     domains = list(Domain.objects.select_related("pack"))
-    document = candidate.edition.document.name if candidate.edition else ""
-    for name in [candidate.survey, *tokens_of(document)]:
+    document = edition.document.name if edition else ""
+    for name in [survey, *tokens_of(document)]:
         for domain in domains:
             if name in {domain.name.lower(), domain.prefix.lower()}:
                 return domain

@@ -6,8 +6,14 @@ const picker = document.getElementById("edition");
 const state = document.getElementById("save-state");
 const LISTS = ["citations", "triggers", "edges"];
 
-const storageKey = () => `unsaved ${document.body.dataset.account} ${location.pathname}${location.search}`;
 const contents = () => JSON.stringify([...new FormData(form)].filter(([name]) => name !== "edition"));
+
+// The same work is found again from another place in a queue, or under another filter.
+function storageKey() {
+  const address = new URL(location);
+  address.searchParams.delete("next");
+  return `unsaved ${document.body.dataset.account} ${address.pathname}${address.search}`;
+}
 
 let key = storageKey();
 let saved = contents();
@@ -100,4 +106,4 @@ document.addEventListener("cite", async ({ detail }) => {
 
 const kept = localStorage.getItem(key);
 if (kept) recover(kept);
-else [form.elements.category, form.elements.context_text].find((field) => !field.value)?.focus();
+else form.elements[form.elements.category.value ? "context_text" : "category"].focus();

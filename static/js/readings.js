@@ -19,4 +19,9 @@ form.addEventListener("change", ({ target }) => {
   if (!target.matches(":focus-visible")) next.closest("section").scrollIntoView({ block: "start" });
 });
 
+// Returning is refused without a comment, so the cursor goes to where one is written.
+document.getElementById("send-back")?.addEventListener("click", () => {
+  if (!form.elements.note.value.trim()) form.elements.note.focus();
+});
+
 offerKeys();

@@ -1,6 +1,6 @@
 from django import template
 
-from curation.models import Citation
+from curation.models import Citation, Event, Item, Status
 from workbench.screens.items.editor import tokens
 
 register = template.Library()
@@ -9,6 +9,13 @@ register = template.Library()
 @register.filter
 def token(citation: Citation) -> str:
     return tokens.encode(citation)
+
+
+@register.inclusion_tag("items/returned.html")
+def why_returned(item: Item) -> dict[str, Event | None]:
+    """What the second reader asked for, while the item waits for it."""
+    returns = item.events.thread().filter(kind=Event.Kind.RETURNED)
+    return {"event": returns.last() if item.status == Status.RETURNED else None}
 
 
 @register.inclusion_tag("items/sort_header.html", takes_context=True)

@@ -4,8 +4,9 @@ import lxml.html
 import pytest
 from django.urls import reverse
 
+from curation import definitions
 from curation.citations import citing
-from curation.models import Item, Status
+from curation.models import Item, Pack, Status
 from tests.items import make_item, revise
 
 RULE = "Cells with fewer than 30 interviews are suppressed."
@@ -51,6 +52,13 @@ def test_a_link_from_the_reader_brings_its_citation(curator, edition, domain):
     span = citing.from_quote(edition, RULE).span
     response = curator.get(reverse("items:new"), {"edition": edition.pk, **span._asdict()})
     assert f"p. 41 (PDF page 1) Verified Suppression {RULE}" in words(response)
+
+
+def test_a_selection_is_filed_in_the_domain_that_its_document_names(curator, edition, new_item):
+    named = definitions.start_pack(Pack(slug="handbook", name="Other"), "", by="setup")
+    span = new_item(by="curator").current.citations[0].span
+    response = curator.get(reverse("items:new"), {"edition": edition.pk, **span._asdict()})
+    assert values(response)["domain"] == [str(named.domains.get().pk)]
 
 
 def test_a_link_can_replace_a_citation(curator, edition, new_item):
@@ -147,6 +155,11 @@ class TestPastingAQuote:
         assert told in words(response)
         assert len(values(response).get("citations", [])) == cited
 
+    @pytest.mark.parametrize(("quote", "turns"), [(RULE, True), ("Use caution.", False)])
+    def test_the_reader_turns_to_the_place_if_there_is_only_one(self, post, filled, quote, turns):
+        page = lxml.html.fromstring(post("quote", filled | {"quote": quote}).text)
+        assert bool(page.xpath("//*[@hx-trigger='load'][@hx-target='#source']")) is turns
+
     def test_an_offered_place_can_be_taken(self, post, filled):
         asked = filled | {"quote": "Use caution."}
         offers = lxml.html.fromstring(post("quote", asked).text).xpath(
@@ -164,6 +177,12 @@ def test_a_judgment_is_exported_as_a_source_that_says_so(post, filled):
     post("save", filled | added | {"confidence": "expert_judgment"})
     [source] = Item.objects.get().current.as_data().provenance.sources
     assert (source.document, source.judgment.rationale) == ("EXPERT-JUDGMENT", "Seen often.")
+
+
+def test_a_judgment_that_was_typed_but_not_added_sets_the_confidence_too(post, filled):
+    post("save", filled | {"person": "Chief of sampling", "rationale": "Seen often.", "submit": 1})
+    item = Item.objects.get()
+    assert (item.status, item.current.confidence) == (Status.SUBMITTED, "expert_judgment")
 
 
 def test_triggers_complete_from_those_in_use_with_counts(post, filled):

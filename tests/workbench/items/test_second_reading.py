@@ -15,6 +15,7 @@ def decide(client, view, item, finding="supports", **more):
 def test_approving_goes_on_to_the_next_item_of_another_author(curator, publisher, new_item):
     first, _own, last = items = [new_item(), new_item(by="curator"), new_item()]
     approvals.submit(items, by="author")
+    assert "1 more to read" in curator.get(reverse("readings:read", args=[first])).text
     assert decide(curator, "approve", first)["HX-Redirect"] == f"/readings/{last}/"
     assert decide(curator, "approve", last)["HX-Redirect"] == "/readings/"
     assert Item.objects.publishable().count() == 2
@@ -38,6 +39,15 @@ def test_returning_keeps_the_finding_and_the_comment(curator, new_item):
     page = curator.get(item.get_absolute_url()).text
     assert "It says trimmed." in page
     assert "Contradicts it" in page
+
+
+def test_the_editor_shows_why_an_item_was_returned_until_it_is_revised(curator, new_item):
+    item = new_item()
+    editor = reverse("items:edit", args=[item])
+    decide(curator, "send_back", item, note="It says trimmed.")
+    assert "It says trimmed." in curator.get(editor).text
+    revise(item, latitude="none")
+    assert "It says trimmed." not in curator.get(editor).text
 
 
 def test_the_reader_sees_what_changed_since_the_approval(curator, new_item):

@@ -1,6 +1,7 @@
 """The second reading: the queue, and an item beside its passages."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -47,6 +48,7 @@ def read(request: Request, context_id: str) -> HttpResponse:
         "events": item.events.thread(),
         "obstacle": approvals.obstacle(item, by=user.username, only_approver=user.is_only_approver),
         "following": _next_for(user, after=item),
+        "others": _waiting_for(user).exclude(pk=item.pk).count(),
     }
     return render(request, "readings/read.html", context)
 
@@ -87,11 +89,17 @@ def _go_on(request: Request, item: Item, message: str) -> HttpResponse:
     )
 
 
-def _next_for(user: User, after: Item | None = None) -> Item | None:
-    """The next item in the queue that this person may approve, going round at its end."""
+def _waiting_for(user: User) -> QuerySet[Item]:
+    """The items in the queue that this person may approve."""
     waiting = Item.objects.awaiting_reading()
-    if not user.is_only_approver:
-        waiting = waiting.exclude(latest__author__iexact=user.username)
+    if user.is_only_approver:
+        return waiting
+    return waiting.exclude(latest__author__iexact=user.username)
+
+
+def _next_for(user: User, after: Item | None = None) -> Item | None:
+    """The next of them, going round at the end."""
+    waiting = _waiting_for(user)
     if after is None:
         return waiting.first()
     later = waiting.filter(context_id__gt=after.context_id)

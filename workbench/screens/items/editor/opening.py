@@ -23,15 +23,17 @@ class _Link(forms.Form):
 
 
 def new_work(query: QueryDict, *, by: str) -> Work:
-    work = Work(typed={"domain": _usual_domain(by).pk})
+    work, domain = Work(), None
     if ids := query.get("candidate"):
         prefill = prefilling.prefill(ids)
         work.typed |= {"candidate": ids, "category": prefill.category}
-        if prefill.domain:
-            work.typed["domain"] = prefill.domain.pk
-        work.triggers = prefill.triggers
+        domain, work.triggers = prefill.domain, prefill.triggers
         work.citations = [] if "edition" in query else prefill.citations
-    return _follow(work, query)
+    work = _follow(work, query)
+    if work.citations and not domain:
+        domain = prefilling.domain_named(work.citations[0].edition)
+    work.typed["domain"] = (domain or _usual_domain(by)).pk
+    return work
 
 
 def work_on(item: Item, query: QueryDict) -> Work:

@@ -92,6 +92,7 @@ class Work:
             self.forget("quote", "quote_page")
         if self.typed.get("person") or self.typed.get("rationale"):
             self.add_judgment(judgment)
+            self.typed["confidence"] = Confidence.EXPERT_JUDGMENT
 
     def add_judgment(self, form: JudgmentForm) -> None:
         self.cite(citing.from_judgment(Judgment(**cleaned(form))))
