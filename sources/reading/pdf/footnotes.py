@@ -12,14 +12,13 @@ from itertools import groupby, pairwise
 from sources.reading import titles
 from sources.reading.pdf import markers, prose
 from sources.reading.pdf.lines import Line, Sheet, Word
+from sources.reading.pdf.separators import Foot, feet_of
 
 _OPENING = re.compile(rf"({markers.SIGN}|\d{{1,3}}(?:[./)]$|$|(?=[A-Z][a-z])))")
 _ENDNOTES = re.compile(r"(?i)(end ?|foot)?notes")
 _NOTE_GAP = 2.6  # In ems, between the paragraphs of a note in small type.
 _LINE_GAP = 1.5
 _FOOT = 0.5  # Of the page's height.
-_SHORTEST_SEPARATOR = 36.0  # Points.
-_SEPARATOR_REACH = 2.5  # In ems above a note's first line.
 
 
 @dataclass(eq=False)
@@ -44,10 +43,15 @@ class _Collector:
         self._unanswered: dict[str, Word] = {}
         self._open: Footnote | None = None  # The note that the line before belongs to.
         self._listed = False  # Only notes have come since a heading such as "Endnotes".
+        self._feet: dict[Line, Foot] = {}  # For the page's lines that stand under a separator.
 
     def take_from(self, sheet: Sheet) -> None:
         markers.part_signs(sheet)
         references = markers.references_on(sheet, self._names)
+        before = self.notes[-1] if self.notes else None
+        self._feet = {}
+        if references or self._unanswered or (before and before.lines[-1].page == sheet.number - 1):
+            self._feet = {line: foot for foot in feet_of(sheet) for line in foot.lines}
         found: list[Footnote] = []
         taken: set[Line] = set()
         for line in sheet.lines:
@@ -56,6 +60,9 @@ class _Collector:
                 self._open = note
             elif self._open and self._continues(self._open, line, sheet):
                 self._open.lines.append(line)
+            elif (last := found[-1] if found else before) and self._resumes(last, line):
+                last.lines.append(line)
+                self._open = last
             else:
                 self._open, self._listed = None, bool(_ENDNOTES.fullmatch(line.text))
                 first = line.words[0]
@@ -63,9 +70,9 @@ class _Collector:
                     references.setdefault(markers.name_of(first.text), []).append(first)
                 continue
             taken.add(line)
-        if self.notes and self.notes[-1].lines[-1].page == sheet.number - 1:
-            overflow = _overflow(sheet, self.notes[-1], taken)
-            self.notes[-1].lines += overflow
+        if before and before.lines[-1].page == sheet.number - 1:
+            overflow = _overflow(sheet, before, taken)
+            before.lines += overflow
             taken.update(overflow)
         sheet.lines = [line for line in sheet.lines if line not in taken]
         self.notes += found
@@ -77,10 +84,14 @@ class _Collector:
     def _opened_by(
         self, line: Line, sheet: Sheet, references: dict[str, list[Word]], earlier: list[Footnote]
     ) -> Footnote | None:
-        opening = _opening(line, sheet, listed=self._listed)
+        ruled = line in self._feet and not self._feet[line].may_end_table
+        opening = _opening(line, sheet, listed=self._listed, ruled=ruled)
+        if not opening or (self._open and _is_mid_sentence(self._open.lines[-1], line)):
+            return None
         name = markers.name_of(opening)
-        referring = _referring(references.get(name, []), earlier, line)
-        if not referring and (line.words[0].raised or self._listed) and name in self._unanswered:
+        referring = _referring(references.get(name, []), earlier, line, sheet)
+        sure = line.words[0].raised or self._listed or ruled
+        if not referring and sure and name in self._unanswered:
             referring = [self._unanswered.pop(name)]
         if not referring:
             return None
@@ -105,29 +116,54 @@ class _Collector:
             return is_endnote and goes_on and not titles.CAPTION.match(line.text)
         return _stands_under(last, line, _NOTE_GAP if small or goes_on else _LINE_GAP)
 
+    def _resumes(self, note: Footnote, line: Line) -> bool:
+        """Whether a note goes on under the separator of the next column or page."""
+        last, foot = note.lines[-1], self._feet.get(line)
+        if not foot or line is not foot.lines[0] or line.words[0].raised or line.is_row:
+            return False
+        next_column = line.page == last.page and line.left > last.right
+        return (
+            (next_column or line.page == last.page + 1)
+            and line.size == last.size
+            and not (prose.TABLE_NOTE.match(line.text) or titles.CAPTION.match(line.text))
+            and (_is_unfinished(last) or not foot.may_end_table)
+        )
 
-def _referring(words: list[Word], earlier: list[Footnote], line: Line) -> list[Word]:
+
+def _is_unfinished(last: Line) -> bool:
+    return not last.ends_sentence and "/" not in last.words[-1].text  # A link.
+
+
+def _is_mid_sentence(last: Line, line: Line) -> bool:
+    """Whether a number that opens a line belongs to the note above, as in "3 years"."""
+    return not line.words[0].raised and line.words[1].text.islower() and _is_unfinished(last)
+
+
+def _referring(words: list[Word], earlier: list[Footnote], line: Line, sheet: Sheet) -> list[Word]:
     """Which of a page's markers a note answers: a table numbers its notes afresh, in other type."""
-    words = [word for word in words if word not in line.words]
+    later = sheet.lines[sheet.lines.index(line) :]
+    below = {word for other in later if other.baseline >= line.baseline for word in other.words}
+    words = [word for word in words if word not in below]
     answered = {note.reference.style for note in earlier if note.reference in words}
     open_above = [w for w in words if w.style not in answered and w.baseline < line.baseline]
     return [word for word in words if word.style == open_above[-1].style] if open_above else words
 
 
-def _opening(line: Line, sheet: Sheet, *, listed: bool) -> str:
+def _opening(line: Line, sheet: Sheet, *, listed: bool, ruled: bool) -> str:
     """The marker with which a line starts, if it may be the first line of a note."""
     first = line.words[0]
     if len(line.words) < 2:
         return ""
     if first.raised:
-        return first.text if listed or line.prose or line.size < prose.SMALLER * sheet.body else ""
+        is_note = listed or ruled or line.prose or line.size < prose.SMALLER * sheet.body
+        return first.text if is_note else ""
     match = _OPENING.match(first.text)
     could_head = line.size > sheet.body or (line.size == sheet.body and line.style.bold)
     if not match or len(line.gaps) > 1 or could_head:
         return ""
     small = line.size < prose.SMALLER * sheet.body and sheet.depth(line) > _FOOT
     numbered = listed and match[1].endswith((".", ")"))
-    return match[1] if numbered or small or _under_rule(line, sheet, sheet.width / 3) else ""
+    return match[1] if numbered or small or ruled else ""
 
 
 def _stands_under(last: Line, line: Line, reach: float) -> bool:
@@ -140,15 +176,14 @@ def _stands_under(last: Line, line: Line, reach: float) -> bool:
 
 
 def _overflow(sheet: Sheet, note: Footnote, taken: set[Line]) -> list[Line]:
-    """The end of the previous page's last note, which stands first at the foot of this page."""
+    """The end of the previous page's last note, where no separator shows it."""
     last = note.lines[-1]
     if sheet.depth(last) < _FOOT or last.size >= prose.SMALLER * sheet.body:
         return []
     lines = _small_print_at_foot(sheet, last.size, taken)
     if not lines or prose.TABLE_NOTE.match(lines[0].text):
         return []
-    unfinished = not last.ends_sentence and "/" not in last.words[-1].text  # A link.
-    return lines if unfinished or _under_rule(lines[0], sheet, sheet.width) else []
+    return lines if _is_unfinished(last) else []
 
 
 def _small_print_at_foot(sheet: Sheet, size: float, notes: set[Line]) -> list[Line]:
@@ -165,14 +200,3 @@ def _small_print_at_foot(sheet: Sheet, size: float, notes: set[Line]) -> list[Li
         if under_text and at_foot and not in_table:
             return run
     return []
-
-
-def _under_rule(line: Line, sheet: Sheet, longest: float) -> bool:
-    """Whether the rule that opens a page's footnotes, and is no underline, is just above a line."""
-    return sheet.depth(line) > _FOOT and any(
-        line.size / 2 < line.baseline - rule.y < _SEPARATOR_REACH * line.size
-        and abs(rule.left - line.left) < 2 * line.size
-        and _SHORTEST_SEPARATOR < rule.right - rule.left < longest
-        and not any(0 <= rule.y - other.baseline < other.size / 3 for other in sheet.lines)
-        for rule in sheet.rules
-    )

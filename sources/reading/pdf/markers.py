@@ -13,6 +13,7 @@ _MARKER = re.compile(rf"\d{{1,3}}|[a-z]|[ivx]{{2,4}}|{SIGN}")
 _TRAILING_SIGN = re.compile(rf"(?<=[^\W⁰¹²³⁴-⁹]|[.,;:)”’])({SIGN})(?=[.,;:)]*$)")
 # What a marker follows, and an exponent does not.
 _CITABLE = re.compile(r"([A-Za-z]{3}\)?|\d{4}\)?|[.,;:?!”’\"]\)?)$")
+_VARIABLE = re.compile(r"[a-zα-ω]")  # Squared.
 _AFTER_PUNCTUATION = re.compile(r"[a-z)”][.,;:?][”\"]?$")
 
 
@@ -58,6 +59,8 @@ def references_on(sheet: Sheet, earlier_notes: Container[str]) -> dict[str, list
             if not (word.raised and at):
                 continue
             before = line.words[at - 1]
+            if _VARIABLE.fullmatch(before.text) and word.text == "2" and not before.raised:
+                continue
             cited = before.raised or _CITABLE.search(before.text)
             for name in _names(word):
                 (likely if cited else possible).setdefault(name, []).append(word)

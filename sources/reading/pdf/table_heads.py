@@ -11,6 +11,7 @@ from sources.reading import titles
 from sources.reading.pdf import prose
 from sources.reading.pdf.lines import Line, Sheet
 from sources.reading.pdf.margins import is_in_text_area
+from sources.reading.pdf.separators import feet_of
 
 _MOST_LINES = 60  # Each line of each wrapped cell counts.
 _CAPTION_LINES = 4
@@ -52,7 +53,8 @@ def repeated_heads(sheets: Sequence[Sheet], furniture: set[Line]) -> tuple[set[L
             if under_caption or line.style.bold:
                 heads += _as_head(lines[at : at + _MOST_LINES])
             under_caption = 0 if line.is_row else max(under_caption - 1, 0)
-        heads = [] if _has_ended(heads, lines, sheet) else heads[:_MOST_LINES]
+        text = [line for line in lines if line not in furniture]
+        heads = [] if _has_ended(heads, text, sheet) else heads[:_MOST_LINES]
     return originals, copies
 
 
@@ -72,12 +74,14 @@ def _as_head(lines: list[Line]) -> list[_Head]:
 
 def _has_ended(heads: list[_Head], lines: list[Line], sheet: Sheet) -> bool:
     """Whether text or a heading follows a page's last row: the next table is then another one."""
+    feet = feet_of(sheet) if heads else ()
+    notes = {line for foot in feet if not foot.may_end_table for line in foot.lines}
     return any(
         line.style.bold
         or line.size >= prose.LARGER * sheet.body
         or (line.prose and any(head.is_crossed_by(line) for head in heads))
         for line in takewhile(lambda line: not line.is_row, reversed(lines))
-        if line.size >= prose.SMALLER * sheet.body
+        if line.size >= prose.SMALLER * sheet.body and line not in notes
     )
 
 

@@ -136,3 +136,64 @@ def test_a_numbered_heading_under_a_tables_border_is_no_footnote(parsed):
     page += [(72, 520, "2. Weighting", *LARGE), (72, 545, FILLER)]
     text = parsed(drawn(page, prepare=lambda canvas: canvas.line(72, 297, 240, 297)))
     assert text.sections[-1].name == "2. Weighting"
+
+
+def separator(length):
+    return lambda canvas: canvas.line(72, 112, 72 + length, 112)  # At a depth of 680.
+
+
+def cited(title, marker, depth=80):
+    return [
+        (72, depth, title, *LARGE),
+        (72, depth + 30, "Small cells"),
+        (125, depth + 26, marker, *SMALL),
+        *column(72, depth + 44, FILLER, FILLER, FILLER),
+    ]
+
+
+def test_notes_as_large_as_the_text_are_known_by_the_rule_above_them(parsed):
+    notes = column(72, 695, "1 It is so under ten.", "2 It holds for the last", "1 year only.")
+    page = [*cited("Sampling", "1"), *cited("Weighting", "2", 200), (72, 320, "End", *LARGE)]
+    sections = bodies(parsed(drawn([*page, *notes], prepare=separator(144))))
+    assert sections["Sampling"].endswith("It is so under ten.")
+    assert sections["Weighting"].endswith("It holds for the last 1 year only.")
+
+
+@pytest.mark.parametrize(
+    ("length", "start", "owner"),
+    [
+        (144, "1 A limit applies.", "Sampling"),
+        (468, "1 The limit is set in", "Sampling"),
+        (468, "1 A limit applies.", "Weighting"),  # The rule may as well close the table.
+    ],
+)
+def test_a_note_runs_on_under_a_table(parsed, length, start, owner):
+    table = [(x, depth, "North") for depth in (650, 664) for x in (72, 300)]
+    first = [*cited("Sampling", "1"), (72, 695, start, *SMALL)]
+    second = [(72, 80, "Weighting", *LARGE), *table, (72, 695, "Title 13.", *SMALL)]
+    assert bodies(parsed(drawn(first, second, prepare=separator(length))))[owner].endswith("13.")
+
+
+def test_a_note_runs_on_in_the_next_column(parsed):
+    def separators(canvas):
+        for x in (72, 320):
+            canvas.line(x, 112, x + 72, 112)
+
+    words = ["the rule holds for all of the areas."] * 3
+    left = [*cited("Sampling", "1")[:3], *column(72, 124, *words), (72, 695, "1 A limit.", *SMALL)]
+    right = [(320, 80, "Weighting", *LARGE), *column(320, 110, *words)]
+    page = [*left, *right, (320, 695, "It is 30 cases.", *SMALL)]
+    assert bodies(parsed(drawn(page, prepare=separators)))["Sampling"].endswith("30 cases.")
+
+
+@pytest.mark.parametrize("later", ["The variance is s[^2] here.", "It is in meters[^2] here."])
+def test_a_tables_note_is_not_claimed_by_a_raised_number_below_it(parsed, later):
+    parts = [Heading("One"), "The rate for Ohio[^2] is high.", PageBreak()]
+    parts += ["[^2] This holds for all of the large areas.", Heading("Two"), later]
+    assert bodies(parsed(pdf(*parts)))["One"].endswith("large areas.")
+
+
+def test_a_square_does_not_claim_a_later_pages_note(parsed):
+    parts = [Heading("One"), "Take s[^2] here.", PageBreak(), Heading("Two"), FILLER]
+    text = parsed(pdf(*parts, "[^2] This holds for all of the large areas."))
+    assert bodies(text)["Two"].endswith("large areas.")

@@ -65,3 +65,19 @@ def test_the_rest_of_a_wrapped_cell_stays_in_its_row(parsed):
     first = cell(600, "North", "Counted", "by the field staff of each of the regional offices and")
     second = [*row(90, "East"), *cell(120, "South", "Estimated", "from the records of the state")]
     assert whole(parsed(drawn(first, second))).endswith("Estimated from the records of the state")
+
+
+def test_a_footer_of_two_cells_does_not_keep_a_table_open(parsed):
+    def footer(number):
+        return [(72, 720, "Survey Handbook"), (520, 720, number)]
+
+    first = [*FIRST_PAGE, (72, 200, FILLER), *footer("1")]
+    assert (
+        whole(parsed(drawn(first, [*head(85), *row(120, "South"), *footer("2")]))).count(HEAD) == 2
+    )
+
+
+def test_a_footnote_as_large_as_the_text_does_not_end_a_table(parsed):
+    pages = [*FIRST_PAGE, (72, 695, f"* {FILLER}")], [*head(85), *row(120, "South")]
+    text = parsed(drawn(*pages, prepare=lambda canvas: canvas.line(72, 112, 216, 112)))
+    assert whole(text).count(HEAD) == 1

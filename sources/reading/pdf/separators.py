@@ -1,0 +1,67 @@
+"""The rule that parts a column's footnotes from its text, and the lines that stand under it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sources.reading.pdf import prose
+from sources.reading.pdf.lines import Line, Rule, Sheet
+
+_HIGHEST = 0.25  # Of the page's height.
+_SHORTEST, _USUAL_LONGEST = 36.0, 204.0  # Points.
+_REACH, _INDENT = 2.5, 4.0  # In ems, to the first line under it.
+_TOUCHING = 2.0  # Points.
+
+
+class Foot(NamedTuple):
+    lines: list[Line]
+    # Word draws a long rule over a note that runs on from the page before. So may a table end.
+    may_end_table: bool
+
+
+def feet_of(sheet: Sheet) -> Iterator[Foot]:
+    upright = sorted((line for line in sheet.lines if not line.turn), key=lambda x: x.baseline)
+    last_rules: list[Rule] = []
+    for rule in reversed(sheet.rules):
+        if rule.right - rule.left < _SHORTEST or rule.y < _HIGHEST * sheet.height:
+            continue
+        column = [line for line in upright if line.left < rule.right and rule.left < line.right]
+        above = [line for line in column if line.baseline <= rule.y]
+        below = column[len(above) :]
+        underlines = above and rule.y - above[-1].baseline < above[-1].size / 4
+        if underlines or not below or any(_share_width(rule, other) for other in last_rules):
+            continue
+        last_rules.append(rule)
+        if _is_at_margin(rule, above) and _could_be_notes(below, rule, sheet):
+            long = rule.right - rule.left > _USUAL_LONGEST or _is_cell_border(rule, sheet)
+            yield Foot(below, long and not (above and _is_text(above[-1], below[0])))
+
+
+def _share_width(rule: Rule, other: Rule) -> bool:
+    return rule.left < other.right and other.left < rule.right
+
+
+def _is_at_margin(rule: Rule, above: list[Line]) -> bool:
+    """A fraction's bar is not."""
+    text = next((line for line in reversed(above) if line.prose), None)
+    return not text or rule.left < text.left + 2 * text.size
+
+
+def _could_be_notes(lines: list[Line], rule: Rule, sheet: Sheet) -> bool:
+    first = lines[0]
+    return (
+        first.baseline - rule.y < _REACH * first.size
+        and abs(first.left - rule.left) < _INDENT * first.size
+        and first.size <= sheet.body
+        and not any(line.size * prose.SMALLER > first.size or line.style.bold for line in lines)
+    )
+
+
+def _is_cell_border(rule: Rule, sheet: Sheet) -> bool:
+    return any(
+        abs(other.y - rule.y) < _TOUCHING and abs(other.left - rule.right) < _TOUCHING
+        for other in sheet.rules
+    )
+
+
+def _is_text(line: Line, note: Line) -> bool:
+    return line.size > note.size and not line.is_row
