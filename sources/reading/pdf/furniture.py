@@ -16,6 +16,7 @@ from sources.reading.pdf.labels import PageNumber
 from sources.reading.pdf.lines import Line, Sheet, spelled
 from sources.reading.pdf.margins import edge_lines, edges, is_in_text_area, set_apart
 from sources.reading.pdf.table_heads import repeated_heads
+from sources.reading.pdf.table_matter import table_matter
 
 _NEARBY = 6  # Pages on either side.
 _SAME_HEIGHT = 0.006  # Of the page: about five points.
@@ -63,6 +64,7 @@ class _Margins:
         self._repeated = _echoes(marks, sheets)
         for same in alike.values():
             self._repeated |= _with_repeats(same)
+        self._of_tables = table_matter([[m.line for m in same] for same in alike.values()], sheets)
 
     def repeats(self, line: Line) -> bool:
         return line in self._repeated
@@ -94,7 +96,7 @@ class _Margins:
             return False
         if beside_number:
             return line in self._repeated or self._is_slight(line, sheet)
-        if line not in self._repeated or self._reads_as_text(line):
+        if line not in self._repeated or line in self._of_tables or self._reads_as_text(line):
             return False
         repeats = self._repeated[line]
         is_heading = line.size >= prose.LARGER * self._body

@@ -15,10 +15,15 @@ from sources.reading.pdf import prose
 from sources.reading.pdf.lines import Line, Sheet, spelled
 from sources.reading.pdf.margins import edge_lines, is_in_text_area, set_apart
 
-_NUMBER = r"(?:(?:[A-Z]{1,4}|\d{1,2})[-–—‐‑.]|[A-Z](?=\d))?(?:\d{1,4}|[ivxlc]{1,7}|[IVXLC]{1,7})"
-_DRESSED = rf"(?:(?i:page|p\.) ?)?(?:[-–—\[(|] ?)?({_NUMBER})(?: ?(?:of|/) ?\d+)?(?: ?[-–—\])|])?"
+_PREFIX = r"(?:[A-Z]{1,4}|\d{1,2})[-–—‐‑.]|(?:[A-Z]\d|\d{1,2}[A-Z]|App)[-–—‐‑]|[A-Z](?=\d)"
+_NUMBER = rf"(?:{_PREFIX})?(?:\d{{1,4}}|[ivxlc]{{1,7}}|[IVXLC]{{1,7}})"
+_DRESSED = rf"(?:(?i:page|p\.) ?)?(?:[-–—~\[(|] ?)?({_NUMBER})(?: ?(?:of|/) ?\d+)?(?: ?[-–—~\])|])?"
 _ALONE = re.compile(rf"{_DRESSED}(?: ?\|? ?P ?a ?g ?e)?")
-_BESIDE = (re.compile(rf"^{_DRESSED}(?= )"), re.compile(rf"(?<= ){_DRESSED}$"))
+_BESIDE = (
+    re.compile(rf"^{_DRESSED}(?= )"),
+    re.compile(rf"(?<= ){_DRESSED}$"),
+    re.compile(rf"(?<= )(?=Page ){_DRESSED}(?= )"),
+)
 _SPACED_DASH = re.compile(r"^(\w{1,3}) ?([-–]) ?(\d+)$")
 _PARTS = re.compile(r"(.*?)(\d+|[ivxlc]+|[IVXLC]+)")
 # These count up from page to page too, when each takes one page.

@@ -40,6 +40,7 @@ def test_a_sentence_runs_on_past_a_footer_and_a_running_head(parsed):
         ["15-1", "16-1", "16-2", "16-3", "17-1"],
         ["iv", "v", "A-11", "A-12"],
         ["7"],
+        ["3A-1", "3A-2", "A1-1", "A1-2", "App-1", "App-2"],
     ],
 )
 def test_printed_page_numbers_are_read(parsed, printed):
@@ -49,7 +50,16 @@ def test_printed_page_numbers_are_read(parsed, printed):
 
 
 @pytest.mark.parametrize(
-    "form", ["Page {} of 9", "- {} -", "{} | Page", "Survey Handbook {}", "{} Survey Handbook"]
+    "form",
+    [
+        "Page {} of 9",
+        "- {} -",
+        "~ {} ~",
+        "{} | Page",
+        "Survey Handbook {}",
+        "{} Survey Handbook",
+        "Handbook Page {} May 2024",
+    ],
 )
 def test_a_number_is_read_in_any_dress(parsed, form):
     text = parsed(drawn(*([*body(n), (250, 750, form.format(n + 3))] for n in range(3))))
@@ -174,3 +184,16 @@ def test_a_running_head_is_dropped_from_a_landscape_page_among_upright_ones(pars
 
     pages = ([(72, 58, "Survey Handbook"), *body(n)] for n in range(5))
     assert "Handbook" not in parsed(drawn(*pages, prepare=turn_the_third)).words
+
+
+@pytest.mark.parametrize(
+    ("depth", "line"),
+    [(60, "(Numbers in thousands)"), (735, "Rates of under 30 cases are hidden.")],
+)
+def test_what_recurs_only_on_a_tables_pages_is_text_where_it_first_stands(parsed, depth, line):
+    def table(page):
+        rows = [(x, 200 + 14 * at, f"Cell {page}{at}") for at in range(10) for x in (72, 300)]
+        return [*rows, (72, depth, line, "Helvetica", 8)]
+
+    pages = (table(n) if n in (2, 3) else body(n) for n in range(6))
+    assert whole(parsed(drawn(*pages))).count(line) == 1
