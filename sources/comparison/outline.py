@@ -90,7 +90,8 @@ class Outline:
         section = self.sections[index]
         heads_nothing = section.body == section.end and index not in self.parents[index : index + 2]
         outranks = len(section.path) < len(self.sections[index - 1].path)
-        return reads_as_aside(heading) or (heads_nothing and not outranks)
+        announced = self.keys[section.start - 1].endswith(":")
+        return reads_as_aside(heading) or ((heads_nothing or announced) and not outranks)
 
 
 outline = per_text(Outline)

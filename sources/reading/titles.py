@@ -20,8 +20,8 @@ _MOST_LOOSE_WORDS = 7  # Without capitals or without bold, more is likelier a st
 # These qualify the text around them, so they must stay in its section.
 _ASIDE = re.compile(
     r"(?i)((please|important|special) )?(notes?|sources?|warning|caution|important|tip"
-    r"|example|exception|reminder|remember|attention|nb|where|and|or|total|yes|no|step|keywords"
-    r"|valid entries)( ?\d+)?(\W*|[:!] .*)"
+    r"|(for )?example|exception|reminder|remember|attention|nb|where|and|or|total|yes|no|step"
+    r"|keywords|valid entries)( ?\d+)?(\W*|[:!] .*)"
 )
 CONTINUED = re.compile(r"(?i)[-–—(,] ?(con|cont|cont['’]d|continued)\.?\)?\.?$")
 _VERB = re.compile(

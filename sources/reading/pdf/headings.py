@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 
 from sources.reading import titles
 from sources.reading.pdf import prose
+from sources.reading.pdf.exhibits import around_captions, in_exhibits
+from sources.reading.pdf.insets import insets
 from sources.reading.pdf.lines import Line
 from sources.reading.pdf.paragraphs import Paragraph
 from sources.reading.pdf.proposals import Heading, Look, Strength, propose
@@ -29,17 +31,23 @@ def standing_headings(
         for at, paragraph in enumerate(paragraphs)
         if paragraph.lines[-1] not in contents
         and (heading := propose(paragraph, bookmarks.get(paragraph.lines[0].page, set())))
-        and (heading.strength is Strength.CERTAIN or not _has_company(paragraphs, at))
+        and (heading.strength >= Strength.DISPLAYED or not _has_company(paragraphs, at))
     }
-    exhibits = _in_exhibits(paragraphs, proposed)
+    for paragraph in insets(paragraphs, proposed):
+        del proposed[paragraph]
+    exhibits = in_exhibits(paragraphs, proposed)
     introducing = _introducing_text(paragraphs, proposed, exhibits)
+    captioned = around_captions(paragraphs)
+    elsewhere = {proposed[paragraph].look for paragraph in introducing - captioned}
     tried = Counter(proposed[p].look for p in proposed if p in introducing or p not in exhibits)
     proven = Counter(proposed[paragraph].look for paragraph in introducing)
 
     def holds(paragraph: Paragraph, heading: Heading) -> bool:
         habit = proven[heading.look] >= max(_HABIT, tried[heading.look] / 3)
+        if paragraph in captioned and heading.look not in elsewhere:
+            return heading.strength is Strength.CERTAIN or titles.depth_of(heading.text) > 1
         match heading.strength:
-            case Strength.CERTAIN:
+            case Strength.CERTAIN | Strength.DISPLAYED:
                 return True
             case Strength.STRONG:
                 return paragraph in introducing or paragraph not in exhibits
@@ -91,24 +99,6 @@ def _could_be_cell(other: Paragraph, line: Line) -> bool:
     return len(other.lines) <= _SHORT and not beside_heading
 
 
-def _in_exhibits(
-    paragraphs: Sequence[Paragraph], proposed: Mapping[Paragraph, Heading]
-) -> set[Paragraph]:
-    """The insides of tables and figures: from a caption to the next sentence."""
-    inside: set[Paragraph] = set()
-    is_open = False
-    for before, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
-        heading = proposed.get(paragraph)
-        if titles.CAPTION.match(paragraph.lines[0].text):
-            is_open = True
-            inside -= {before}  # A line just above a caption is not in the table before.
-        elif _is_text(paragraph) or (heading and heading.strength is Strength.CERTAIN):
-            is_open = False
-        if is_open:
-            inside.add(paragraph)
-    return inside
-
-
 def _introducing_text(
     paragraphs: Sequence[Paragraph], proposed: Mapping[Paragraph, Heading], exhibits: set[Paragraph]
 ) -> set[Paragraph]:
@@ -133,14 +123,6 @@ def _introducing_text(
 def _outranks(heading: Heading, text: Paragraph) -> bool:
     """Whether a heading is large enough for its text: bold Arial 10 heads Times 12."""
     return heading.look.style.size >= prose.SMALL_PRINT * text.lines[0].size
-
-
-def _is_text(paragraph: Paragraph) -> bool:
-    """Whether it is more than a table's wordy cell or note."""
-    first, last = paragraph.lines[0], paragraph.lines[-1]
-    long = len(paragraph.lines) > 1 and first.size > prose.SMALLER * paragraph.body
-    closed = last.ends_sentence or last.text.endswith((":", ")", "”"))
-    return paragraph.is_running_text and (long or closed)
 
 
 def _has_sentence(paragraph: Paragraph) -> bool:

@@ -38,7 +38,7 @@ class _Ranking:
         usual = max(sizes, key=sizes.__getitem__, default=0)
         self._chapter_size = usual if usual >= DISPLAY * body else float("inf")
         # Headings without a number stand beside the highest numbered ones that look like them.
-        self._top_depths: dict[tuple[float, bool, bool], int] = {}
+        self._top_depths: dict[tuple[float, ...], int] = {}
         for heading in headings:
             if depth := titles.depth_of(heading.text):
                 kind = self._kind(heading)
@@ -54,12 +54,13 @@ class _Ranking:
         if label not in ("", "section") or size >= self._chapter_size:
             return _CHAPTER
         depth = titles.depth_of(heading.text) or self._top_depths.get(self._kind(heading), 1)
-        emphasis = (not style.bold, not capitals, not heading.centred, style.italic)
+        centred = heading.centred and depth == 1  # Numbers tell better.
+        emphasis = (not style.bold, not capitals, not centred, style.italic)
         return (_STANDING, -size, not label, depth, *emphasis)
 
-    def _kind(self, heading: Heading) -> tuple[float, bool, bool]:
+    def _kind(self, heading: Heading) -> tuple[float, ...]:
         style = heading.look.style
-        return self._sizes[style.size], style.bold, style.italic
+        return self._sizes[style.size], style.bold, style.italic, heading.look.capitals
 
 
 def _label(heading: Heading) -> str:

@@ -63,6 +63,7 @@ def paragraphs_of(sheets: Sequence[Sheet]) -> list[Paragraph]:
         for at, line in enumerate(sheet.lines):
             if at and _continues(paragraphs[-1], line, steps):
                 paragraphs[-1].lines.append(line)
+                paragraphs[-1].centred |= _is_centred(line, sheet)
             else:
                 paragraphs.append(Paragraph([line], sheet.body, _is_centred(line, sheet)))
             paragraphs[-1].full = _is_full(sheet, at)
@@ -84,7 +85,12 @@ def _usual_steps(lines: list[Line]) -> dict[float, float]:
 
 def _is_centred(line: Line, sheet: Sheet) -> bool:
     room = sheet.width - line.right
-    return abs(line.left - room) < 2 * line.size and room > _CENTRED_ROOM * sheet.width
+    if line.left > _CENTRED_ROOM * sheet.width:
+        return abs(line.left - room) < 2 * line.size
+    # A long line must be centred exactly, and start further in than the text.
+    return abs(line.left - room) < line.size / 3 and any(
+        other.prose and other.left < line.left - line.size / 2 for other in sheet.lines
+    )
 
 
 def _is_full(sheet: Sheet, at: int) -> bool:

@@ -21,7 +21,8 @@ class Strength(IntEnum):
     WEAK = auto()  # Only italic, underlined, coloured or the like; or bold but small or wordy.
     BOLD = auto()
     STRONG = auto()  # Larger than the text, or bold and numbered.
-    CERTAIN = auto()  # Display type, a chapter's label, or bookmarked.
+    DISPLAYED = auto()  # Far larger than the text.
+    CERTAIN = auto()  # A chapter's label, or bookmarked.
 
 
 class Look(NamedTuple):
@@ -88,9 +89,8 @@ def _of_large(heading: Heading, paragraph: Paragraph) -> Strength | None:
     if style.italic and not style.bold:
         return None if _is_formula(heading) else Strength.WEAK
     upright = not paragraph.lines[0].turn
-    return (
-        Strength.CERTAIN if upright and style.size >= DISPLAY * paragraph.body else Strength.STRONG
-    )
+    displayed = upright and style.size >= DISPLAY * paragraph.body
+    return Strength.DISPLAYED if displayed else Strength.STRONG
 
 
 def _of_plain(heading: Heading, paragraph: Paragraph) -> Strength | None:

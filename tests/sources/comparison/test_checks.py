@@ -280,3 +280,8 @@ def test_a_sentence_shortened_and_joined_to_the_next_is_succeeded_by_the_joint_o
     joint = f"Descriptive tabulations based on birth certificates are shown by {topics}."
     result, passage = check(old, f"{SAMPLE}# Methods\n{joint}\n{WEIGHTS}", quote)
     assert (result.outcome, passage) == ("quote_changed", joint)
+
+
+def test_a_heading_that_a_colon_announces_counts_for_the_section_before():
+    old = f"# Rules\n{QUOTE} The limits are these:\n## Tribal areas\nThe limit is 10.\n{WEIGHTS}"
+    assert outcome(old, edited("is 10", "is 20", old), QUOTE) == "section_changed"

@@ -1,4 +1,5 @@
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from tests.pdfs import Bold, Heading, PageBreak, Table, pdf
 from tests.sources.reading.texts import FILLER, bodies, column, drawn, outline
@@ -176,3 +177,65 @@ def test_a_sentence_that_ends_a_line_with_a_number_does_not_prolong_the_contents
         "It is asked of all who are over 15\nyears old.",
     ]
     assert outline(parsed(pdf(*parts)))[-1] == "Ages"
+
+
+BOLD, ITALIC, LARGE = ("Helvetica-Bold", 11), ("Helvetica-Oblique", 11), ("Helvetica-Bold", 16)
+
+
+def section(title, *middle):
+    """A page with a heading, then text around lines of `(x, text, font, size)`."""
+    lines = [(x, 160 + 24 * at, *rest) for at, (x, *rest) in enumerate(middle)]
+    after = column(72, 160 + 24 * len(middle), FILLER, FILLER)
+    return [(72, 90, title, *LARGE), *column(72, 116, FILLER, FILLER), *lines, *after]
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        [(72, "Each adult is asked:"), (72, "Did you work last week?", *BOLD)],
+        [(108, "Did you work last week?", *ITALIC), (108, "Were you on layoff?", *ITALIC)],
+        [(72, "The file has this name:"), (108, "Person Weight File", *BOLD)],
+        [(72, "The rate is given by"), (250, "Interviews", *ITALIC), (250, "Units", *ITALIC)],
+        [(72, "01 EMPLOYED"), (72, "02 UNEMPLOYED")],
+        [(72, "For example:", *BOLD)],
+        [(72, "Figure 1", *BOLD), (72, "Cases by Area", *BOLD)],
+    ],
+)
+def test_a_line_that_the_text_shows_starts_no_section(parsed, middle):
+    pages = section("Design", *middle), section("Errors", *middle)
+    assert outline(parsed(drawn(*pages))) == ["Design", "Errors"]
+
+
+def test_a_question_may_be_a_heading(parsed):
+    text = parsed(drawn(section("Design", (72, "Who is asked?", *BOLD))))
+    assert outline(text) == ["Design", "Design > Who is asked?"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_large_type_in_a_figure_starts_no_section(parsed, order):
+    figure = [(72, "Figure 1. Cases", *BOLD), (250, "Response Rates", "Helvetica", 18)][::order]
+    assert outline(parsed(drawn(section("Design", *figure)))) == ["Design"]
+
+
+def test_a_bold_line_inside_a_table_without_a_caption_starts_no_section(parsed):
+    parts = [Heading("Frame", 4), TEXT, Heading("Strata", 4), TEXT]
+    table = Table([["Area", "Cases"], ["North", "12"], ["<b>Rural Areas</b>"], ["South", "9"]])
+    assert outline(parsed(pdf(*parts, table, TEXT))) == ["Frame", "Strata"]
+
+
+def test_a_long_centred_heading_ranks_with_the_short_ones(parsed):
+    names = [
+        "Design",
+        "Differences Between the Survey and the Decennial Census of Population in 2020",
+    ]
+    pages = (
+        [(306 - stringWidth(name, *BOLD) / 2, 90, name, *BOLD), *column(72, 116, FILLER, FILLER)]
+        for name in names
+    )
+    assert outline(parsed(drawn(*pages))) == names
+
+
+def test_a_heading_without_a_number_does_not_outrank_numbered_ones_of_its_look(parsed):
+    names = ["1. DESIGN", "1.1 Frame", "Permits", "1.2 Strata"]
+    text = parsed(pdf(*(part for name in names for part in (Heading(name, 4), TEXT))))
+    assert outline(text)[-1] == "1. DESIGN > 1.2 Strata"
