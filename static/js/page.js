@@ -2,6 +2,7 @@
 // inline script: data-opens, data-closes, data-autosubmit, data-checks-all and data-confirm.
 
 const SUCCESS_SHOWN_MS = 6000;
+const LONGEST_LEAVING_MS = 10_000;
 const messages = document.getElementById("messages");
 
 export function showFailure(text, { signedOut = false } = {}) {
@@ -47,6 +48,32 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
   const field = event.target.querySelector("[name=csrfmiddlewaretoken]");
   if (field) field.value = newestToken() ?? field.value;
+});
+
+// While the next page is on its way, a second click posts nothing: it would write an item twice, or
+// replace the first answer with a refusal. The wait ends by itself, since loading can be stopped.
+const isLeaving = () => document.body.classList.contains("leaving");
+const stay = () => document.body.classList.remove("leaving");
+
+function leave() {
+  document.body.classList.add("leaving");
+  setTimeout(stay, LONGEST_LEAVING_MS);
+}
+
+addEventListener("pageshow", ({ persisted }) => persisted && stay());
+
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (isLeaving()) event.preventDefault();
+  else leave();
+});
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Redirect")) leave();
+});
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (isLeaving() && event.detail.requestConfig.verb === "post") event.preventDefault();
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -65,6 +65,7 @@ def test_an_item_is_written_and_cited_by_keyboard(page):
     expect(page.get_by_label("Text", exact=True)).to_have_value(TEXT)
 
     page.keyboard.press("Control+Enter")
+    page.keyboard.press("Control+Enter")  # Impatience must not write a second item.
     expect(page).to_have_url(re.compile("/items/TST-SUP-001/$"))
     item = Item.objects.get()
     assert (item.status, item.current.triggers[1]) == (Status.SUBMITTED, "small_area")
