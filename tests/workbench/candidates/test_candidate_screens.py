@@ -81,7 +81,7 @@ def test_a_live_pull_takes_no_address_from_the_form(curator, monkeypatch):
 def test_linking_a_missing_document_brings_its_passages(curator):
     edition = make_edition(HANDBOOK, "METHODS", aliases=["M-1"])
     small_quarry().pull()
-    assert "not in the library" in curator.get(url("triage")).text
+    assert "not linked to the library" in curator.get(url("triage")).text
     curator.post(url("link"), {"document": QuarryDocument.objects.get().pk, "edition": edition.pk})
     assert [alias.name for alias in edition.aliases.all()] == ["M-1", "handbook"]
     assert curator.get(url("triage")).context["offer"].passage.pdf_page == 4
