@@ -74,6 +74,15 @@ form.addEventListener("htmx:afterSettle", ({ target }) => {
 
 form.addEventListener("saved", () => localStorage.removeItem(key));
 
+// Back must lead to the item that was submitted, not to a filled form that would write it again.
+// htmx ignores the new address when it is also told to leave.
+form.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+  const address = xhr.getResponseHeader("HX-Replace-Url");
+  if (address && xhr.getResponseHeader("HX-Redirect")) history.replaceState(null, "", address);
+});
+
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 form.addEventListener("judged", () => {
   form.elements.confidence.value = "expert_judgment";
 });

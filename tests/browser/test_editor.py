@@ -71,6 +71,9 @@ def test_an_item_is_written_and_cited_by_keyboard(page):
     assert (item.status, item.current.triggers[1]) == (Status.SUBMITTED, "small_area")
     assert item.current.citations[0].section == "Suppression"
 
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("TST-SUP-001")
+
     page.goto("/items/new/")
     expect(page.locator("#audit")).to_contain_text("Still to fill in: category, text")
     expect(page.get_by_label("Category")).to_be_focused()

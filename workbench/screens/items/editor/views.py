@@ -86,7 +86,8 @@ def save(request: Request) -> HttpResponse:
     except Refusal as refusal:
         context = {"form": form, "refusal": refusal}
         return render(request, "items/editor/fields.html", _fields(work) | context)
-    return trigger_client_event(_after_saving(item, request), "saved")
+    response = replace_url(_after_saving(item, request), reverse("items:edit", args=[item]))
+    return trigger_client_event(response, "saved")
 
 
 def _save(work: Work, given: dict[str, Any], request: Request) -> Item:
@@ -118,5 +119,4 @@ def _after_saving(item: Item, request: Request) -> HttpResponse:
             messages.success(request, f"{item} {done}.")
             then = own_url(request, request.POST.get("next")) or item.get_absolute_url()
             return HttpResponseClientRedirect(then)
-    response = render(request, "items/editor/fields.html", context)
-    return replace_url(response, reverse("items:edit", args=[item.context_id]))
+    return render(request, "items/editor/fields.html", context)
