@@ -55,7 +55,8 @@ def review(page: Page) -> None:
     follow(page, "Review")
     page.locator("a[href*='/groups/']").first.click()
     picture(page, "group")
-    press(page, "Still valid")
+    with page.expect_navigation():
+        press(page, "Still valid")
 
 
 def write(page: Page) -> None:
