@@ -110,7 +110,7 @@ picker?.addEventListener("change", () => {
 document.addEventListener("cite", async ({ detail }) => {
   const values = { add: JSON.stringify(detail) };
   await htmx.ajax("post", form.dataset.citeUrl, { source: form, target: "#citations", swap: "outerHTML", values });
-  [...form.querySelectorAll(".cited")].at(-1).scrollIntoView({ block: "nearest" });
+  [...form.querySelectorAll(".citation-card")].at(-1).scrollIntoView({ block: "nearest" });
 });
 
 const kept = localStorage.getItem(key);

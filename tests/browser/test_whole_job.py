@@ -116,7 +116,7 @@ def test_from_a_pdf_and_a_quarry_to_a_release_and_through_the_next_edition(
     expect(page.locator("#citations")).to_contain_text("Not cited: that quote is not in")
     page.get_by_label("Quote", exact=True).fill(THRESHOLD)
     press(page, "Find and cite")
-    expect(page.locator(".cited")).to_contain_text("(PDF page")
+    expect(page.locator(".citation-card")).to_contain_text("(PDF page")
     submit_and_approve(page)
 
     # Publish, and download the pack in both forms.
@@ -141,7 +141,7 @@ def test_from_a_pdf_and_a_quarry_to_a_release_and_through_the_next_edition(
 
     # Revise it and publish again. The first release stays as it was.
     press(page, "Revise")
-    expect(page.locator(".cited")).to_contain_text("fewer than 50")
+    expect(page.locator(".citation-card")).to_contain_text("fewer than 50")
     revised = "A median based on fewer than 50 interviews is suppressed."
     page.get_by_label("Text", exact=True).fill(revised)
     submit_and_approve(page)
