@@ -41,10 +41,12 @@ def suggest(facts: Sequence[Fact]) -> dict[str, Suggestion]:
     facts = sorted(facts, key=_filing_order)
     left, right, scores = _likeness(facts)
     groups = _clusters(facts, left, right, scores)
-    fullest = {group[0]: max(group, key=lambda at: len(facts[at].stated)) for group in groups}
+    # The fullest statement names its group, and one with a title goes before a bare quote.
+    merit = [(bool(fact.title), len(fact.stated)) for fact in facts]
+    leads = {group[0]: max(group, key=merit.__getitem__) for group in groups}
     nearest = _nearest(facts, np.array([group[0] for group in groups]), left, right, scores)
     return {
-        fact.id: Suggestion(facts[fullest[group[0]]].id, [facts[i].id for i in nearest[at]])
+        fact.id: Suggestion(facts[leads[group[0]]].id, [facts[i].id for i in nearest[at]])
         for at, (fact, group) in enumerate(zip(facts, groups, strict=True))
     }
 

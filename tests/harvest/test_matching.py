@@ -90,6 +90,11 @@ ROTATION = fact(
 REWORDED = replace(ROTATION, id="b", wording="The sample rotates households every four months")
 
 
+def test_a_titled_candidate_names_its_group_before_a_longer_quote():
+    quote = fact("z", f"{ROTATION.wording} in rotation, usually", Kind.PASSAGE)
+    assert {each.group for each in suggest([ROTATION, quote]).values()} == {ROTATION.id}
+
+
 def test_two_wordings_of_a_fact_are_grouped_and_say_why():
     assert grouped(ROTATION, REWORDED)
     assert in_common([ROTATION, REWORDED]) == [
