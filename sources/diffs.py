@@ -33,7 +33,11 @@ class Run(NamedTuple):
     @property
     def lines(self) -> str:
         """The text, with each paragraph or row on a line of its own."""
-        return " ".join(self.words).replace("\n ", "\n")
+        return " ".join(self.words).replace("\n ", "\n").rstrip()
+
+    @property
+    def ends_line(self) -> bool:
+        return self.words[-1].endswith("\n")
 
 
 class Edit(NamedTuple):

@@ -46,13 +46,13 @@ def test_paragraphs_and_rows_keep_their_lines():
     old = text_of("# Rates\nThey fell.[^1]\nGone.\n| North | 1\n| South | 2")
     new = text_of("# Rates\nThey fell.[^1]\n| North | 3\n| South | 2")
     runs = diff_spans(old, [Span(0, len(old.words))], new, [Span(0, len(new.words))])
-    assert [(run.kind, run.lines) for run in runs] == [
-        ("same", "Rates\nThey fell.\n"),
-        ("removed", "Gone.\n"),
-        ("same", "North"),
-        ("removed", "1"),
-        ("added", "3\n"),
-        ("same", "South 2\n"),
+    assert [(run.kind, run.lines, run.ends_line) for run in runs] == [
+        ("same", "Rates\nThey fell.", True),
+        ("removed", "Gone.", True),
+        ("same", "North", False),
+        ("removed", "1", False),
+        ("added", "3", True),
+        ("same", "South 2", True),
     ]
 
 

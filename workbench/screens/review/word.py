@@ -42,7 +42,7 @@ class WordFile:
         paragraph = self._paragraph(label)
         for run in runs:
             words = "[…]" if run.kind is RunKind.FOLDED else _legal(run.lines)
-            font = paragraph.add_run(words if words.endswith("\n") else f"{words} ").font
+            font = paragraph.add_run(words + ("\n" if run.ends_line else " ")).font
             if run.kind is RunKind.REMOVED:
                 font.strike, font.color.rgb = True, RGBColor.from_string(_REMOVED_COLOUR)
             elif run.kind is RunKind.ADDED:
