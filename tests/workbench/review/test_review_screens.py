@@ -189,6 +189,12 @@ def test_editions_are_compared_by_section_with_new_ones_to_curate(viewer, first)
     assert "Dogs and cats are counted." in viewer.get(chosen.url, {"change": "added"}).text
 
 
+def test_a_comparison_folds_a_long_diff_away(viewer, first):
+    new = add(HANDBOOK.replace(THRESHOLD, THRESHOLD + " Added words." * 200), "2023")
+    page = viewer.get(reverse("review:compare", args=[first.pk, new.pk])).text
+    assert page.index("Show its many changes") < page.index("Added words.")
+
+
 def test_the_spreadsheet_holds_each_flag_with_the_words_that_were_judged(viewer, flags):
     resolving.still_valid([flags[2]], decision("=1+1"))
     revise(flags[2].item, context_text="Edited later.")

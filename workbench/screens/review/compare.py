@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from curation.models import Citation
 from sources.comparison import Change, Comparison, SectionChange
-from sources.diffs import diff_spans, fold_unchanged
+from sources.diffs import RunKind, diff_spans, fold_unchanged
 from sources.models import Edition
 from sources.text import Section, Span, Text
 from workbench.access import Request, allow
@@ -19,6 +19,7 @@ from workbench.screens.documents.places import Place
 from workbench.screens.review.forms import EditionPair
 
 _SECTIONS_A_PAGE = 20
+_MOST_WORDS_OPEN = 300  # A longer diff, such as that of a contents page, would bury the others.
 _OPENING_WORDS = 80  # Enough of a new or dropped section to tell what it is about.
 
 
@@ -77,6 +78,7 @@ def _row(row: SectionChange, old: Edition, new: Edition) -> dict[str, object]:
     runs = []
     if row.change in {Change.CHANGED, Change.RENAMED}:
         runs = fold_unchanged(diff_spans(old.text, row.old_spans, new.text, row.new_spans))
+    shown = sum(len(run.words) for run in runs if run.kind is not RunKind.FOLDED)
     return {
         "change": row.change,
         "name": next(section.name for section in (row.new, row.old) if section),
@@ -84,6 +86,7 @@ def _row(row: SectionChange, old: Edition, new: Edition) -> dict[str, object]:
         "old": row.old and _opening(old, row.old),
         "new": row.new and _opening(new, row.new),
         "runs": runs,
+        "is_long": shown > _MOST_WORDS_OPEN,
     }
 
 
