@@ -17,10 +17,11 @@ def in_exhibits(
     is_open = False
     for before, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
         heading = proposed.get(paragraph)
+        displayed = heading and heading.strength >= Strength.DISPLAYED
         if _is_caption(paragraph) or (not is_open and _is_table_head(paragraph)):
             is_open = True
             inside -= {before}  # A line just above a caption is not in the table before.
-        elif _is_text(paragraph) or (heading and heading.strength >= Strength.DISPLAYED):
+        elif is_open and (_is_text(paragraph) or displayed):
             is_open = False
         if is_open:
             inside.add(paragraph)
@@ -30,7 +31,9 @@ def in_exhibits(
 def around_captions(paragraphs: Sequence[Paragraph]) -> set[Paragraph]:
     """All that no text parts from a caption on its page: a figure may stand on either side."""
     around: set[Paragraph] = set()
-    for _, group in groupby(paragraphs, key=lambda p: (p.lines[0].page, _is_text(p))):
+    pages = {paragraph.lines[0].page for paragraph in paragraphs if _is_caption(paragraph)}
+    near = (paragraph for paragraph in paragraphs if paragraph.lines[0].page in pages)
+    for _, group in groupby(near, key=lambda p: (p.lines[0].page, _is_text(p))):
         run = list(group)
         if any(map(_is_caption, run)):
             around.update(run)

@@ -14,7 +14,7 @@ _TOUCHING = 2.0  # Points.
 
 class Foot(NamedTuple):
     lines: list[Line]
-    # Word draws a long rule over a note that runs on from the page before. So may a table end.
+    # Word draws a long rule over a note that runs on. A table or a box may end in one, too.
     may_end_table: bool
 
 
@@ -24,16 +24,18 @@ def feet_of(sheet: Sheet) -> Iterator[Foot]:
     for rule in reversed(sheet.rules):
         if rule.right - rule.left < _SHORTEST or rule.y < _HIGHEST * sheet.height:
             continue
+        if any(_share_width(rule, other) for other in last_rules):
+            continue
         column = [line for line in upright if line.left < rule.right and rule.left < line.right]
         above = [line for line in column if line.baseline <= rule.y]
         below = column[len(above) :]
         underlines = above and rule.y - above[-1].baseline < above[-1].size / 4
-        if underlines or not below or any(_share_width(rule, other) for other in last_rules):
+        if underlines or not below:
             continue
         last_rules.append(rule)
         if _is_at_margin(rule, above) and _could_be_notes(below, rule, sheet):
             long = rule.right - rule.left > _USUAL_LONGEST or _is_cell_border(rule, sheet)
-            yield Foot(below, long and not (above and _is_text(above[-1], below[0])))
+            yield Foot(below, long and not _is_small_print(below[0], above, sheet))
 
 
 def _share_width(rule: Rule, other: Rule) -> bool:
@@ -63,5 +65,7 @@ def _is_cell_border(rule: Rule, sheet: Sheet) -> bool:
     )
 
 
-def _is_text(line: Line, note: Line) -> bool:
-    return line.size > note.size and not line.is_row
+def _is_small_print(line: Line, above: list[Line], sheet: Sheet) -> bool:
+    """Whether a line is smaller than the page's text, and stands under some of that."""
+    under_text = bool(above) and above[-1].size > line.size and not above[-1].is_row
+    return under_text and line.size < prose.SMALLER * sheet.body

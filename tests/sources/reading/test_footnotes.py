@@ -197,3 +197,12 @@ def test_a_square_does_not_claim_a_later_pages_note(parsed):
     parts = [Heading("One"), "Take s[^2] here.", PageBreak(), Heading("Two"), FILLER]
     text = parsed(pdf(*parts, "[^2] This holds for all of the large areas."))
     assert bodies(text)["Two"].endswith("large areas.")
+
+
+def test_text_under_a_box_is_no_part_of_a_note_of_its_size(parsed):
+    def rule(canvas):
+        separator(144 if canvas.getPageNumber() == 1 else 468)(canvas)
+
+    first = [*cited("Sampling", "1"), (72, 695, "1 A limit applies.")]
+    second = [(72, 80, "Weighting", *LARGE), (72, 670, FILLER, "Helvetica", 12), (72, 695, "Rake.")]
+    assert bodies(parsed(drawn(first, second, prepare=rule)))["Weighting"].endswith("Rake.")
