@@ -12,6 +12,7 @@ _PUNCTUATED = re.compile(rf"\(?{_ORDINAL}[.)]")
 _BARE = re.compile(rf"{_DECIMAL}|[IVX]+")
 _UNIT = re.compile(r"(?:percent|year|month|week|day|hour|digit|million)s?|%|or|to|and", re.I)
 
+_ITEM = re.compile(r"[a-z]\. ")
 _LABEL = re.compile(
     r"(?:\w+ ){0,2}(?:notes?|notice|caution|warning|alert|reminder) ?[:!–—]"
     r"|(?:(?:data )?users?['’]? |special |important )?"
@@ -37,6 +38,11 @@ def own_numbers(headings: Sequence[Sequence[str]]) -> list[range]:
 def reads_as_aside(heading: str) -> bool:
     """A label, caption or statement: set like a heading, but likely part of the text before it."""
     return bool(_LABEL.match(heading) or _STATEMENT.fullmatch(heading))
+
+
+def reads_as_item(heading: str) -> bool:
+    """A heading such as "a. Job Leavers" may as well be an item of a list."""
+    return bool(_ITEM.match(heading))
 
 
 def _is_number(word: str) -> bool:

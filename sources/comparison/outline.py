@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sources.comparison.headings import own_numbers, reads_as_aside
+from sources.comparison.headings import own_numbers, reads_as_aside, reads_as_item
 from sources.comparison.notes import markers_of, typed_markers_of
 from sources.folding import join, lower
 from sources.stream import per_text, stream
@@ -32,7 +32,8 @@ class Outline:
             self.paths.append((title,) if parent is None else (*self.paths[parent], title))
         self.hosts: list[int] = []
         for at, (heading, number) in enumerate(zip(headings, numbers, strict=True)):
-            aside = at > 0 and not number and self._is_aside(at, " ".join(heading))
+            title = " ".join(heading)
+            aside = at > 0 and (reads_as_item(title) or (not number and self._is_aside(at, title)))
             self.hosts.append(self.hosts[-1] if aside else at)
         # A heading with a number, or with a title that recurs, is no stray bold line.
         self.sure = [

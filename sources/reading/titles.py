@@ -34,12 +34,13 @@ _QUESTION_WORD = re.compile(r"(How|What|When|Where|Which|Who|Why)\b")
 _MINOR_WORD = re.compile(
     r"an?|and|a[st]|but|by|for|from|in(to)?|o[fnr]|per|than|the|to|vs|with(in)?"
 )
+_LETTERED = re.compile(r"[a-z]\. [A-Z]")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _FORMULA = re.compile(r"[=∑√×≤≥<>]|://|www\.|@")
 
 
 def could_be_title(text: str) -> bool:
-    opening = text.lstrip("\"“‘'(")[:1]
+    opening = text[3 if _LETTERED.match(text) else 0 :].lstrip("\"“‘'(")[:1]
     return (
         bool(_LETTERS.search(text))
         and opening.isalnum()
@@ -58,6 +59,8 @@ def names_a_topic(text: str) -> bool:
 def opens_paragraph(lead: str, following: str, *, bold: bool) -> bool:
     """Whether stressed words at the start of a paragraph are a heading that runs into it."""
     if not could_be_title(lead) or _is_statement(lead.rstrip(".")) or _ASIDE.fullmatch(lead):
+        return False
+    if _LETTERED.match(lead):  # A list's item.
         return False
     firm = bold and (is_title_case(lead) or not lead.endswith("."))
     if len(lead.split()) > (_MOST_RUN_IN_WORDS if firm else _MOST_LOOSE_WORDS):

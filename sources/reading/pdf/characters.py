@@ -28,6 +28,7 @@ _matrix = _unchecked(pdfium.FPDFText_GetMatrix)
 _font_size = _unchecked(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 _colour = _unchecked(pdfium.FPDFText_GetFillColor)
 _font = _unchecked(pdfium.FPDFTextObj_GetFont, ctypes.c_void_p)
+_font_data = _unchecked(pdfium.FPDFFont_GetFontData)
 _render_mode = _unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
 
 
@@ -75,6 +76,13 @@ class Characters:
         name, flags = ctypes.create_string_buffer(_FONT_NAME_BYTES), ctypes.c_int()
         pdfium.FPDFText_GetFontInfo(self._page, at, name, _FONT_NAME_BYTES, flags)
         return name.value.decode("latin-1"), flags.value
+
+    def font_program(self, at: int) -> bytes:
+        font, length = ctypes.c_void_p(self.font(at)), ctypes.c_size_t()
+        _font_data(font, None, ctypes.c_size_t(0), byref(length))
+        program = ctypes.create_string_buffer(length.value)
+        _font_data(font, program, ctypes.c_size_t(length.value), byref(length))
+        return program.raw
 
     def is_stroked(self, at: int) -> bool:
         """Whether it is thickened by an outline, as Word does with a font that has no bold."""

@@ -126,5 +126,8 @@ class Extractor:
     def _face(self, at: int) -> tuple[bool, bool, str]:
         font = self._characters.font(at)
         if font not in self._faces:
-            self._faces[font] = fonts.face(*self._characters.font_name_and_flags(at))
+            name, flags = self._characters.font_name_and_flags(at)
+            if fonts.is_anonymous(name):
+                flags |= fonts.flags_in(self._characters.font_program(at))
+            self._faces[font] = fonts.face(name, flags)
         return self._faces[font]

@@ -12,6 +12,9 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"(?i:ital|obli|slant)|(It|BI|Obl)$|^(CM(BX)?(TI|SL)|SF(TI|BI|SL))")
 _FAMILY_END = re.compile(r"[-,]|PS|MT|Bold|Italic|Bd|It$|BI$|\d")
+_ANONYMOUS = re.compile(r"(^|\+)(F\d+|TT[\dA-F]+[ot]\d+)$")  # As a printer driver names them.
+_TABLE_DIRECTORY = 512  # Bytes.
+_MAC_STYLE = 45  # Where the "head" table says whether the font is bold, and italic.
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18  # ISO 32000, font descriptor flags.
 
 # PDFium's two ways to write a hyphen at the end of a line.
@@ -27,6 +30,20 @@ def face(name: str, flags: int) -> tuple[bool, bool, str]:
         bool(_ITALIC.search(name) or flags & _ITALIC_FLAG),
         _FAMILY_END.split(name)[0],
     )
+
+
+def is_anonymous(name: str) -> bool:
+    return bool(_ANONYMOUS.search(name))
+
+
+def flags_in(program: bytes) -> int:
+    """The flags for bold and italic, as an embedded TrueType font states them itself."""
+    entry = program.find(b"head", 0, _TABLE_DIRECTORY)
+    if entry < 0:
+        return 0
+    at = int.from_bytes(program[entry + 8 : entry + 12]) + _MAC_STYLE
+    style = int.from_bytes(program[at : at + 1])
+    return (_FORCE_BOLD_FLAG if style & 1 else 0) | (_ITALIC_FLAG if style & 2 else 0)
 
 
 def legible(text: str) -> str:

@@ -1,5 +1,6 @@
 """The hierarchy of headings, from their look and their numbers."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,6 +16,8 @@ _STANDING, _RUN_IN = 2, 3
 _SAME_SIZE = 0.04
 _COVER_PAGES = 3
 _MANY_HEADINGS = 8
+_NUMERAL = re.compile(r"(?:(?P<I>[IVX]+)|(?P<A>[A-Z])|(?P<a>[a-z])|(?P<one>\d+))\. ")
+_FIRST_NUMERALS = ("I. ", "A. ", "a. ", "1. ")
 
 
 def assign_levels(headings: Sequence[Heading], title: str, body: float) -> None:
@@ -37,6 +40,7 @@ class _Ranking:
         sizes = Counter(self._sizes[h.look.style.size] for h in headings if _label(h))
         usual = max(sizes, key=sizes.__getitem__, default=0)
         self._chapter_size = usual if usual >= DISPLAY * body else float("inf")
+        self._tiers = _outline_tiers(headings)
         # Headings without a number stand beside the highest numbered ones that look like them.
         self._top_depths: dict[tuple[float, ...], int] = {}
         for heading in headings:
@@ -56,7 +60,7 @@ class _Ranking:
         depth = titles.depth_of(heading.text) or self._top_depths.get(self._kind(heading), 1)
         centred = heading.centred and depth == 1  # Numbers tell better.
         emphasis = (not style.bold, not capitals, not centred, style.italic)
-        return (_STANDING, -size, not label, depth, *emphasis)
+        return (_STANDING, -size, not label, depth, *emphasis, self._tiers.get(heading, 0))
 
     def _kind(self, heading: Heading) -> tuple[float, ...]:
         style = heading.look.style
@@ -67,6 +71,20 @@ def _label(heading: Heading) -> str:
     """The word "chapter", "appendix" or the like with which a heading starts, if any."""
     match = None if heading.look.run_in else titles.DIVISION.match(heading.text)
     return match[1].lower() if match else ""
+
+
+def _outline_tiers(headings: Sequence[Heading]) -> dict[Heading, int]:
+    """In an outline of I., A., 1. and a., numerals that start afresh stand under earlier ones."""
+    kinds: dict[Heading, str | None] = {}
+    letter = ""
+    for heading in headings:
+        if numeral := _NUMERAL.match(heading.text):
+            is_letter = numeral["A"] or (letter, numeral["I"]) == ("H", "I")
+            kinds[heading] = "A" if is_letter else numeral.lastgroup
+            letter = heading.text[0] if is_letter else letter
+    starts = Counter(kind for h, kind in kinds.items() if h.text.startswith(_FIRST_NUMERALS))
+    inner = [kind for kind in starts if starts[kind] > 1]
+    return {heading: inner.index(kind) + 1 for heading, kind in kinds.items() if kind in inner}
 
 
 def _size_classes(headings: Sequence[Heading]) -> dict[float, float]:

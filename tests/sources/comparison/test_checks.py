@@ -80,7 +80,9 @@ def test_any_other_change_to_the_section_is_flagged(old, new):
     assert {run.kind for run in runs} - {"same"}
 
 
-@pytest.mark.parametrize("heading", ["Table 4. Limits", "Caution", "Totals are never suppressed"])
+@pytest.mark.parametrize(
+    "heading", ["Table 4. Limits", "Caution", "a. Tribal areas", "Totals are never suppressed"]
+)
 def test_a_change_under_a_doubtful_heading_counts_for_the_section_before(heading):
     old = edited("# 3", f"# {heading}\nThe limit is 10 in tribal areas.\n# 3")
     assert outcome(old, edited("is 10", "is 20", old), QUOTE) == "section_changed"

@@ -1,7 +1,7 @@
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from tests.pdfs import Bold, Heading, PageBreak, Table, pdf
+from tests.pdfs import Bold, Heading, Layout, PageBreak, Table, pdf
 from tests.sources.reading.texts import FILLER, bodies, column, drawn, outline
 
 TEXT = FILLER * 2
@@ -239,3 +239,26 @@ def test_a_heading_without_a_number_does_not_outrank_numbered_ones_of_its_look(p
     names = ["1. DESIGN", "1.1 Frame", "Permits", "1.2 Strata"]
     text = parsed(pdf(*(part for name in names for part in (Heading(name, 4), TEXT))))
     assert outline(text)[-1] == "1. DESIGN > 1.2 Strata"
+
+
+def test_an_outlines_numerals_give_the_hierarchy(parsed):
+    names = [
+        "I. Design",
+        "A. Frame",
+        "a. Permits",
+        "II. Weights",
+        "A. Base",
+        "a. Homes",
+        "B. Final",
+    ]
+    text = parsed(pdf(*(part for name in names for part in (Heading(name, 4), TEXT))))
+    assert outline(text)[-2:] == ["II. Weights > A. Base > a. Homes", "II. Weights > B. Final"]
+
+
+def test_bold_is_seen_in_a_font_whose_name_does_not_say_so(parsed):
+    named = pdf(Heading("Frame", 4), TEXT, layout=Layout(font="Vera"))
+    name = b"AAAAAA+BitstreamVeraSans-Bold"
+    # The flags go too, as with a file printed to PDF in Windows.
+    printed = named.replace(name, b"CIDFont+F2".ljust(len(name))).replace(b"262148", b"4     ")
+    assert b"Bold" not in printed
+    assert outline(parsed(printed)) == ["Frame"]
