@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sources.text import Block, Span, Text
+from sources.text import Span, Text
 
 _LIST_TITLE = re.compile(r"(?i)(\w{1,3}\.? )?(end ?|foot)?notes")
 _TYPED_NUMBER = re.compile(r"\[(\d{1,3})\]|(\d{1,3})[.)]")
@@ -49,14 +49,9 @@ def _listed_notes(text: Text) -> list[tuple[str, Span]]:
     """Each numbered paragraph under a heading such as "Endnotes", with those that go on from it."""
     notes: list[tuple[str, Span]] = []
     lists = [s for s in text.sections if s.path and _LIST_TITLE.fullmatch(s.path[-1])]
-    for block in (b for section in lists for b in _blocks_in(text, section.body, section.end)):
+    for block in (b for s in lists for b in text.blocks_in(Span(s.body, s.end))):
         if number := _TYPED_NUMBER.match(text.words[block.start]):
             notes.append((number[1] or number[2], Span(block.start + 1, block.end)))
         elif notes and notes[-1][1].end == block.start:
             notes[-1] = notes[-1][0], Span(notes[-1][1].start, block.end)
     return notes
-
-
-def _blocks_in(text: Text, start: int, end: int) -> Sequence[Block]:
-    first, last = (bisect_left(text.blocks, at, key=lambda b: b.start) for at in (start, end))
-    return text.blocks[first:last]
