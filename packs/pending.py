@@ -1,8 +1,9 @@
 """What waits to be published, counted without an audit or an archive, for lists and Home."""
 
 from collections import Counter
+from collections.abc import Collection
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 
 from curation.citations.evidence import doubts
 from curation.models import Item, Pack, Revision, RevisionCitation
@@ -19,47 +20,45 @@ def unpublished_changes() -> dict[Pack, int]:
     retired = Q(items__retired=True, items__released__isnull=False)
     packs = Pack.objects.annotate(moved=Count("items", filter=added | retired))
     latest = {release.pack_id: release for release in Release.objects.latest_of_each_pack()}
-    changed = _changed()
+    changed = _changed(list(latest.values()))
     return {
         pack: pack.moved + changed[pack.pk] + _beside_items(pack, latest)
         for pack in packs.select_related("parent").order_by("slug")
     }
 
 
-def _changed() -> Counter[int]:
+def _changed(latest: Collection[Release]) -> Counter[int]:
     """By pack. A later revision is no change if it restores the released one, as undo does.
 
     But only a release ends a review, so an item that came through one unchanged counts too.
     """
-    pins = Pin.objects.filter(release__in=Release.objects.latest_of_each_pack(), under_review=True)
+    pins = Pin.objects.filter(release__in=latest, under_review=True)
     marked = set(pins.values_list("revision", flat=True))
     items = Item.objects.publishable().filter(
-        Q(approved__gt=F("released")) | Q(released__in=pins.values("revision"))
+        Q(approved__gt=F("released")) | Q(released__in=marked)
     )
-    states = _states(items)
-    changed: Counter[int] = Counter()
-    alike = []
-    for pack, new, old in items.values_list("pack", "approved", "released"):
-        if states.get(new) == states.get(old):
-            alike.append((pack, new, old))
-        else:
-            changed[pack] += 1
-    doubted = set(doubts([revision for _, *pair in alike for revision in pair]))
+    pointers = list(items.values_list("pack", "approved", "released"))
+    if not pointers:
+        return Counter()
+    states = _states({revision for _, *pair in pointers for revision in pair})
+    alike = {new: old for _, new, old in pointers if states[new] == states[old]}
+    doubted = set(doubts([*alike, *alike.values()]) if alike else ())
     reviewed = marked | doubted
-    changed.update(pack for pack, new, old in alike if old in reviewed and new not in doubted)
-    return changed
-
-
-def _states(items: QuerySet[Item]) -> dict[int, list[object]]:
-    """What the approved and released revisions of some items state and cite."""
-    revisions = Revision.objects.filter(
-        Q(pk__in=items.values("approved")) | Q(pk__in=items.values("released"))
+    return Counter(
+        pack
+        for pack, new, old in pointers
+        if new not in alike or (old in reviewed and new not in doubted)
     )
+
+
+def _states(revisions: Collection[int]) -> dict[int, list[object]]:
+    """What some revisions state and cite."""
     columns = [field.name for field in Revision._meta.fields if field.name not in BOOKKEEPING]
-    states = {pk: state for pk, *state in revisions.values_list("pk", *columns)}
+    rows = Revision.objects.filter(pk__in=revisions).values_list("pk", *columns)
+    states = {pk: state for pk, *state in rows}
     uses = RevisionCitation.objects.filter(revision__in=revisions)
     for revision, citation in uses.values_list("revision", "citation"):
-        states.setdefault(revision, []).append(citation)
+        states[revision].append(citation)
     return states
 
 
