@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from sources.reading import titles
 from sources.reading.pdf import prose
 from sources.reading.pdf.paragraphs import Paragraph
 from sources.reading.pdf.proposals import Heading, Strength
@@ -18,7 +17,7 @@ def in_exhibits(
     for before, paragraph in zip([None, *paragraphs], paragraphs, strict=False):
         heading = proposed.get(paragraph)
         displayed = heading and heading.strength >= Strength.DISPLAYED
-        if _is_caption(paragraph) or (not is_open and _is_table_head(paragraph)):
+        if paragraph.is_caption or (not is_open and _is_table_head(paragraph)):
             is_open = True
             inside -= {before}  # A line just above a caption is not in the table before.
         elif is_open and (_is_text(paragraph) or displayed):
@@ -31,17 +30,13 @@ def in_exhibits(
 def around_captions(paragraphs: Sequence[Paragraph]) -> set[Paragraph]:
     """All that no text parts from a caption on its page: a figure may stand on either side."""
     around: set[Paragraph] = set()
-    pages = {paragraph.lines[0].page for paragraph in paragraphs if _is_caption(paragraph)}
+    pages = {paragraph.lines[0].page for paragraph in paragraphs if paragraph.is_caption}
     near = (paragraph for paragraph in paragraphs if paragraph.lines[0].page in pages)
     for _, group in groupby(near, key=lambda p: (p.lines[0].page, _is_text(p))):
         run = list(group)
-        if any(map(_is_caption, run)):
+        if any(paragraph.is_caption for paragraph in run):
             around.update(run)
     return around
-
-
-def _is_caption(paragraph: Paragraph) -> bool:
-    return bool(titles.CAPTION.match(paragraph.lines[0].text))
 
 
 def _is_table_head(paragraph: Paragraph) -> bool:

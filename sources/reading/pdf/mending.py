@@ -3,7 +3,6 @@
 A figure or table that stands between the halves comes after the whole paragraph.
 """
 
-from sources.reading import titles
 from sources.reading.pdf import prose
 from sources.reading.pdf.lines import Line
 from sources.reading.pdf.paragraphs import Paragraph, is_title, opens_item, same_size
@@ -69,13 +68,12 @@ def _is_next_line(above: Line, line: Line) -> bool:
 
 
 def _is_text(paragraph: Paragraph) -> bool:
-    first = paragraph.lines[0]
     reads = any(line.prose for line in paragraph.lines) or paragraph.lines[-1].ends_sentence
-    return reads and not titles.CAPTION.match(first.text)
+    return reads and not paragraph.is_caption
 
 
 def _is_exhibit(between: list[Paragraph], broken: Paragraph) -> bool:
     """Whether what interrupts a paragraph is a figure or table, and not a formula of its own."""
-    return any(titles.CAPTION.match(other.lines[0].text) for other in between) or all(
+    return any(other.is_caption for other in between) or all(
         _is_smaller(other, broken) for other in between
     )

@@ -45,12 +45,16 @@ class Paragraph:
         return self.lines[0].is_row and len(self.lines) == 1
 
     @property
+    def is_caption(self) -> bool:
+        return bool(titles.CAPTION.match(self.lines[0].text))
+
+    @property
     def is_running_text(self) -> bool:
         first = self.lines[0]
         return (
             first.size > prose.SMALL_PRINT * self.body
             and any(line.prose and not line.style.bold for line in self.lines)
-            and not titles.CAPTION.match(first.text)
+            and not self.is_caption
             and not prose.TABLE_NOTE.match(first.text)
         )
 
