@@ -33,13 +33,13 @@ class Lists:
             for part in parts
             for each in part.iter(f"{W}abstractNum")
         }
-        by_style = {value(each, "styleLink") or each: each for each in lists.values()}
+        by_style = {style: each for each in lists.values() if (style := value(each, "styleLink"))}
         self._styles = styles
         self._instances: dict[str | None, _Instance] = {}
         counts: defaultdict[Any, dict[int, int]] = defaultdict(dict)
         for instance in (each for part in parts for each in part.iter(f"{W}num")):
             if (named := lists.get(value(instance, "abstractNumId"))) is not None:
-                rules = by_style.get(value(named, "numStyleLink"), named)
+                rules = by_style.get(value(named, "numStyleLink") or "", named)
                 self._instances[instance.get(f"{W}numId")] = _Instance(
                     instance, rules, counts[rules]
                 )
