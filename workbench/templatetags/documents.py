@@ -77,12 +77,11 @@ def _blocks(text: Text, marked: set[int]) -> Iterator[dict[str, Any]]:
     """The blocks around the marked words, each as runs of words that are marked or not."""
     start = max(0, min(marked, default=0) - _WORDS_AROUND)
     end = min(max(marked, default=0) + _WORDS_AROUND, start + _MOST_WORDS)
-    for block in text.blocks:
+    for block in text.blocks_in(Span(start, end)):
         words = range(max(block.start, start), min(block.end, end))
-        if words:
-            runs = [
-                (is_marked, " ".join(text.words[at] for at in run if at not in text.markers))
-                for is_marked, run in groupby(words, marked.__contains__)
-            ]
-            cut = {"cut_before": block.start < start, "cut_after": block.end > end}
-            yield {"kind": block.kind, "runs": runs, **cut}
+        runs = [
+            (is_marked, " ".join(text.words[at] for at in run if at not in text.markers))
+            for is_marked, run in groupby(words, marked.__contains__)
+        ]
+        cut = {"cut_before": block.start < start, "cut_after": block.end > end}
+        yield {"kind": block.kind, "runs": runs, **cut}
